@@ -1,0 +1,1 @@
+"""Terminal multiplexers behind one protocol. Backends know panes, and no agent."""

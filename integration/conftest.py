@@ -1,0 +1,16 @@
+import pytest
+
+from integration.rig.claude import Claude
+from integration.rig.desk import Desk
+
+
+@pytest.fixture
+def desk():
+    with Desk() as desk:
+        yield desk
+
+
+@pytest.fixture
+def claude(desk):
+    with Claude(desk) as claude:
+        yield claude

@@ -1,0 +1,1 @@
+"""Farpane: the coding agents in your terminal panes, on your phone."""

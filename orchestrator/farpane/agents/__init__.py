@@ -1,0 +1,1 @@
+"""Agents know screens and transcripts, and no backend."""

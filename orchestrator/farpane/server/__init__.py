@@ -1,0 +1,1 @@
+"""The HTTP and JSON-RPC face of Farpane."""

@@ -1,0 +1,5 @@
+"""The RPC methods, one module per subject. Importing this package registers them."""
+
+from farpane.server.methods import conversations, messages, screens, sessions
+
+__all__ = ["conversations", "messages", "screens", "sessions"]

@@ -1,0 +1,30 @@
+"""Reading conversations."""
+
+from farpane.server.calls import Call, method
+from farpane.wire.base import Done
+from farpane.wire.conversations import ConversationParams, ItemParams, Page, PageParams, WholeItem
+
+
+@method("conversation.page")
+async def page(call: Call, params: PageParams) -> Page:
+    return await call.services.conversations.page(params.conversation, params.before)
+
+
+@method("conversation.watch")
+async def watch(call: Call, params: PageParams) -> Page:
+    latest, cancel = await call.services.conversations.watch(
+        params.conversation, params.before, call.watcher.notify
+    )
+    call.watcher.keep(f"conversation {params.conversation}", cancel)
+    return latest
+
+
+@method("conversation.unwatch")
+async def unwatch(call: Call, params: ConversationParams) -> Done:
+    call.watcher.drop(f"conversation {params.conversation}")
+    return Done()
+
+
+@method("conversation.item")
+async def whole_item(call: Call, params: ItemParams) -> WholeItem:
+    return WholeItem(await call.services.conversations.whole_item(params.conversation, params.item))

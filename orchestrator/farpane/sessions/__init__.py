@@ -1,0 +1,1 @@
+"""Sessions: agents running in panes now, and the one writer that types into each."""

@@ -1,0 +1,45 @@
+"""Messages: text that the user sends to an agent."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from farpane.wire.base import SessionParams, Wire
+
+# queued: stored, not typed yet. sent: submitted in the pane. delivered: the transcript shows it.
+# unknown: it may have arrived. failed: it did not.
+MessageState = Literal["queued", "sent", "delivered", "unknown", "failed"]
+
+
+class Message(Wire):
+    id: str
+    session: str  # which may have ended
+    project: str
+    text: str  # emptied once delivered or dismissed
+    state: MessageState
+    at: int
+    note: str | None = None  # what it waits for, or why it failed
+    dismissed: bool = False  # cancelled, or put away after failing
+
+
+class MessageList(Wire):
+    """Every message that is neither delivered nor dismissed, oldest first."""
+
+    messages: list[Message]
+
+
+class MessageChanged(Wire):
+    message: Message
+
+
+class Receipt(Wire):
+    state: MessageState
+    note: str | None = None
+
+
+class MessageParams(SessionParams):
+    id: Annotated[str, Meta(min_length=1, max_length=128)]
+
+
+class SendParams(MessageParams):
+    text: str

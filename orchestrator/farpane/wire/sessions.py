@@ -1,0 +1,84 @@
+"""Sessions, and the backends that host them."""
+
+from typing import Literal
+
+from farpane.wire.base import SessionParams, Wire
+from farpane.wire.dialogs import Dialog, Obstacle
+
+Status = Literal["blocked", "working", "idle", "unknown"]
+
+
+class Mode(Wire):
+    """A permission mode."""
+
+    id: str
+    label: str
+    asks: bool  # false when the agent may act in it without asking
+
+
+class Controls(Wire):
+    """How the agent is set. A field is null until the agent has shown it."""
+
+    mode: Mode | None = None
+    modes: tuple[Mode, ...] = ()  # what `session.mode` can switch to
+    model: str | None = None
+    effort: str | None = None
+    pickers: tuple[str, ...] = ()  # what `session.picker` can open, such as "model" and "effort"
+    context_tokens: int | None = None
+    context_window: int | None = None
+    cost_usd: float | None = None
+
+
+class Session(Wire):
+    id: str
+    agent: str  # "claude"
+    agent_label: str  # "Claude Code"
+    backend: str
+    pane: str
+    cwd: str
+    project: str
+    title: str
+    status: Status
+    since: int  # when the status last changed
+    conversation: str | None
+    dialog: Dialog | None
+    last_line: str = ""
+    note: str | None = None  # why there is no conversation to show, or why the status is unknown
+    ungated: bool = False  # the agent skips permissions
+    obstacle: Obstacle | None = None
+    controls: Controls = Controls()
+
+
+class BackendState(Wire):
+    name: str
+    state: Literal["online", "offline", "missing"]  # offline: installed, but no server answers
+    message: str | None = None  # what is wrong, with the next step
+
+
+class SessionList(Wire):
+    sessions: list[Session]
+    backends: list[BackendState]
+
+
+class SessionChanged(Wire):
+    session: Session
+
+
+class SessionRemoved(Wire):
+    id: str
+
+
+class BackendsChanged(Wire):
+    backends: list[BackendState]
+
+
+class Stopped(Wire):
+    returned: str | None = None  # a message that the agent had not begun, handed back for editing
+
+
+class ModeParams(SessionParams):
+    mode: str
+
+
+class PickerParams(SessionParams):
+    picker: str
