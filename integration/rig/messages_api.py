@@ -157,7 +157,8 @@ class _Handler(BaseHTTPRequestHandler):
     def _play(self, body, step):
         if isinstance(step, Error):
             error = {"type": "error", "error": {"type": step.kind, "message": step.message}}
-            return self._json(step.status, error, step.headers)
+            self._json(step.status, error, step.headers)
+            return
         usage = {
             "input_tokens": 1200,
             "cache_creation_input_tokens": 300,
@@ -176,7 +177,8 @@ class _Handler(BaseHTTPRequestHandler):
         }
         if not body.get("stream"):
             content = [{"type": "text", "text": b["text"]} for b in step if b["type"] == "text"]
-            return self._json(200, {**message, "content": content, "stop_reason": "end_turn"})
+            self._json(200, {**message, "content": content, "stop_reason": "end_turn"})
+            return
         self.send_response(200)
         self.send_header("content-type", "text/event-stream")
         self.end_headers()
