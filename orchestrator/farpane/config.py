@@ -1,0 +1,84 @@
+"""The optional config.toml, and where Farpane keeps its files."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, get_args, get_type_hints
+
+import msgspec
+import platformdirs
+from msgspec import Meta, Struct
+
+from farpane.refusal import Refusal
+
+_NAME = r"([A-Za-z0-9_-]+(\.[A-Za-z0-9_-]+)*|\[[0-9A-Fa-f:.]+\])"
+
+
+class Config(Struct, frozen=True):
+    """Each description completes the sentence "KEY must be ..." in an error."""
+
+    port: Annotated[int, Meta(ge=0, le=65535, description="a number from 0 to 65535, without quotes")] = 8277
+    host: Annotated[str, Meta(min_length=1, description='an address in quotes, such as "0.0.0.0"')] = (
+        "127.0.0.1"
+    )
+    public_url: Annotated[
+        Annotated[str, Meta(pattern=rf"(?i)^https?://{_NAME}(:\d{{1,5}})?/?\Z")] | None,
+        Meta(description='a URL with no path, such as "https://desk.example.com"'),
+    ] = None
+    allowed_hosts: Annotated[
+        tuple[Annotated[str, Meta(pattern=rf"^{_NAME}\Z")], ...],
+        Meta(description='a list of names with no scheme or port, such as ["desk.example.com"]'),
+    ] = ()
+    reject_unanswered_after: Annotated[
+        Annotated[float, Meta(gt=0, le=604_800)] | None,
+        Meta(description="a number of seconds, above 0 and at most 604800 (a week)"),
+    ] = None
+
+
+def config_file() -> Path:
+    return (_home() or platformdirs.user_config_path("farpane")) / "config.toml"
+
+
+def state_folder() -> Path:
+    return _home() or platformdirs.user_state_path("farpane")
+
+
+def load_config(path: Path) -> Config:
+    """Read `path`. A missing file means the defaults."""
+    try:
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        return Config()
+    except OSError as error:
+        raise _broken(path, f"{error.strerror}. Make it a readable file, or remove it.") from error
+    except UnicodeDecodeError as error:
+        raise _broken(path, "this is not UTF-8 text. Save it as UTF-8.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise _broken(path, f'{error}. Write each setting as key = value, with text in "quotes".') from error
+    settings: dict[str, Any] = {}
+    for written, value in table.items():
+        key = written.lower().replace("-", "_")
+        if key in settings:
+            raise _broken(path, f"{key} is set twice. Remove one.")
+        settings[key] = _setting(path, key, value)
+    return Config(**settings)
+
+
+def _setting(path: Path, key: str, value: object) -> object:
+    hints = get_type_hints(Config, include_extras=True)
+    if key not in hints:
+        raise _broken(path, f"there is no setting {key!r}. The settings are {', '.join(hints)}.")
+    try:
+        return msgspec.convert(value, hints[key])
+    except msgspec.ValidationError as error:
+        expected = get_args(hints[key])[1].description
+        raise _broken(path, f"{key} must be {expected}, but is {value!r}.") from error
+
+
+def _broken(path: Path, problem: str) -> Refusal:
+    return Refusal("bad_config", f"{path}: {problem}")
+
+
+def _home() -> Path | None:
+    home = os.environ.get("FARPANE_HOME")
+    return Path(home).expanduser().absolute() if home else None

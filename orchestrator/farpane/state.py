@@ -1,0 +1,102 @@
+"""The one SQLite file that holds what Farpane remembers."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from farpane.refusal import Refusal
+
+# Each entry takes the file one `user_version` up. Released entries are never edited.
+MIGRATIONS: tuple[tuple[str, ...], ...] = (
+    (
+        """CREATE TABLE devices (
+            name TEXT PRIMARY KEY COLLATE NOCASE, kind TEXT NOT NULL, digest TEXT NOT NULL UNIQUE,
+            created INTEGER NOT NULL
+        )""",
+        "CREATE TABLE pairing_codes (digest TEXT PRIMARY KEY, expires INTEGER NOT NULL)",
+        """CREATE TABLE messages (
+            id TEXT NOT NULL, session TEXT NOT NULL, project TEXT NOT NULL, text TEXT NOT NULL,
+            at INTEGER NOT NULL, stage TEXT NOT NULL, note TEXT, dismissed INTEGER NOT NULL DEFAULT 0,
+            agent TEXT, home TEXT, conversation TEXT, mark INTEGER, PRIMARY KEY (session, id)
+        )""",
+    ),
+)
+BUSY_SECONDS = 5
+
+
+def open_state(folder: Path) -> sqlite3.Connection:
+    """Open the state in `folder`, creating or upgrading it. Each statement commits durably by itself."""
+    path = folder / "state.db"
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder.chmod(0o700)
+        # SQLite gives its -wal and -shm files the mode of this one.
+        if not path.exists():
+            path.touch(mode=0o600)
+    except OSError as error:
+        raise Refusal(
+            "state_unavailable",
+            f"Cannot keep state in {folder}: {error.strerror}. Fix that, or set FARPANE_HOME to another folder.",
+        ) from error
+    with explained(folder):
+        state = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+        try:
+            _prepare(state, path)
+        except BaseException:
+            state.close()
+            raise
+    return state
+
+
+@contextmanager
+def transaction(state: sqlite3.Connection) -> Iterator[None]:
+    """Make several statements one, with other writers kept out. Do not await inside it."""
+    state.execute("BEGIN IMMEDIATE")
+    with state:
+        yield
+
+
+@contextmanager
+def explained(folder: Path | None = None) -> Iterator[None]:
+    """Turn the SQLite failures that a user can mend into refusals."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        state = f"Farpane's state in {folder}" if folder else "Farpane's state"
+        match getattr(error, "sqlite_errorcode", 0) & 0xFF:  # the low byte is the primary code
+            case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
+                fix = "Move state.db aside to start afresh, then pair your devices again."
+                raise Refusal("state_corrupt", f"{state} is damaged. {fix}") from error
+            case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
+                fix = "the disk is full or failing. Free some space and try again."
+                raise Refusal("disk_full", f"{state} cannot be saved: {fix}") from error
+            case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN:
+                fix = "Check the owner and permissions of state.db."
+                raise Refusal("state_unavailable", f"{state} is not writable. {fix}") from error
+            case sqlite3.SQLITE_BUSY:
+                raise Refusal("state_busy", f"{state} is locked by another program. Try again.") from error
+        raise
+
+
+def _prepare(state: sqlite3.Connection, path: Path) -> None:
+    version = _version(state)
+    if version > len(MIGRATIONS):
+        raise Refusal("state_too_new", f"{path} was written by a newer Farpane. Upgrade Farpane to use it.")
+    state.execute("PRAGMA journal_mode = WAL")
+    state.execute("PRAGMA synchronous = FULL")
+    state.execute(
+        "PRAGMA secure_delete = ON"
+    )  # a delivered message's text is emptied, not left in a free page
+    if version == len(MIGRATIONS):
+        return
+    with transaction(state):
+        # Asked again under the lock: another process may have just done the same.
+        for migration in MIGRATIONS[_version(state) :]:
+            for statement in migration:
+                state.execute(statement)
+        state.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+
+def _version(state: sqlite3.Connection) -> int:
+    return int(state.execute("PRAGMA user_version").fetchone()[0])
