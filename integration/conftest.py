@@ -2,6 +2,7 @@ import pytest
 
 from integration.rig.claude import Claude
 from integration.rig.desk import Desk
+from integration.rig.server import Server
 
 
 @pytest.fixture
@@ -14,3 +15,9 @@ def desk():
 def claude(desk):
     with Claude(desk) as claude:
         yield claude
+
+
+@pytest.fixture
+def server(desk):
+    with Server(desk) as server:
+        yield server

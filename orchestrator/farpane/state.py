@@ -37,7 +37,7 @@ def open_state(folder: Path) -> sqlite3.Connection:
     except OSError as error:
         raise Refusal(
             "state_unavailable",
-            f"Cannot keep state in {folder}: {error.strerror}. Fix that, or set FARPANE_HOME to another folder.",
+            f"Cannot keep state in {folder}: {error.strerror}. Fix that, or set FARPANE_HOME.",
         ) from error
     with explained(folder):
         state = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)

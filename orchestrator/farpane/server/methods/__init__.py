@@ -1,5 +1,5 @@
 """The RPC methods, one module per subject. Importing this package registers them."""
 
-from farpane.server.methods import conversations, messages, screens, sessions
+from farpane.server.methods import conversations, messages, ping, screens, sessions
 
-__all__ = ["conversations", "messages", "screens", "sessions"]
+__all__ = ["conversations", "messages", "ping", "screens", "sessions"]

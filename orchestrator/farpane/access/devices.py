@@ -1,0 +1,97 @@
+"""Devices: paired browsers and tokens. Each is known by a secret, of which only a digest is kept."""
+
+import hashlib
+import itertools
+import secrets
+import sqlite3
+import time
+from typing import Literal, NamedTuple
+
+from farpane.refusal import Refusal
+
+DeviceKind = Literal["browser", "token"]
+NAME_LIMIT = 64
+
+# In the order to try: an iPhone says "like Mac OS X", Android says "Linux", and Chrome says "Safari".
+_SYSTEMS = {
+    "iPhone": "iphone",
+    "iPad": "ipad",
+    "Android": "android",
+    "Macintosh": "mac",
+    "Windows": "windows",
+    "CrOS": "chromebook",
+    "Linux": "linux",
+}
+_BROWSERS = {
+    "Edg": "edge",
+    "Firefox": "firefox",
+    "FxiOS": "firefox",
+    "Chrome": "chrome",
+    "CriOS": "chrome",
+    "Safari": "safari",
+}
+
+
+class Device(NamedTuple):
+    name: str
+    kind: DeviceKind
+    created: int  # seconds since the epoch
+    digest: str
+
+
+def digest(secret: str) -> str:
+    """Secrets are random, so there is no dictionary for a slow hash to hold off."""
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+class Devices:
+    def __init__(self, state: sqlite3.Connection) -> None:
+        self._state = state
+
+    def all(self) -> list[Device]:
+        return self._select("ORDER BY created, name")
+
+    def find(self, secret: str) -> Device | None:
+        return next(iter(self._select("WHERE digest = ?", digest(secret))), None)
+
+    def is_revoked(self, device: Device) -> bool:
+        # By digest, because a new device can take a revoked one's name.
+        return not self._select("WHERE digest = ?", device.digest)
+
+    def add_token(self, name: str) -> str:
+        """Returns the token, which cannot be had again."""
+        if not (0 < len(name) <= NAME_LIMIT and name.isprintable() and name == name.strip()):
+            rule = f"1 to {NAME_LIMIT} printable characters, with no space at either end"
+            raise Refusal("bad_name", f"A token's name must be {rule}.")
+        if secret := self._add(name, "token"):
+            return secret
+        raise Refusal("name_taken", f"A device is already named {name!r}. Revoke it, or choose another name.")
+
+    def add_browser(self, user_agent: str) -> tuple[str, str]:
+        """Returns its name, such as "iphone-safari-2", and its secret."""
+        words = (
+            next((word for mark, word in table.items() if mark in user_agent), None)
+            for table in (_SYSTEMS, _BROWSERS)
+        )
+        name = stem = "-".join(filter(None, words)) or "browser"
+        numbers = itertools.count(2)
+        while not (secret := self._add(name, "browser")):
+            name = f"{stem}-{next(numbers)}"
+        return name, secret
+
+    def revoke(self, name: str) -> None:
+        if not self._state.execute("DELETE FROM devices WHERE name = ?", (name,)).rowcount:
+            raise Refusal("unknown_device", f"No device is named {name!r}. `farpane devices` lists them.")
+
+    def _add(self, name: str, kind: DeviceKind) -> str | None:
+        """The new device's secret, or None if the name is taken."""
+        secret = "fp_" + secrets.token_urlsafe(32)
+        added = self._state.execute(
+            "INSERT OR IGNORE INTO devices (name, kind, created, digest) VALUES (?, ?, ?, ?)",
+            (name, kind, int(time.time()), digest(secret)),
+        )
+        return secret if added.rowcount else None
+
+    def _select(self, clause: str, *values: str) -> list[Device]:
+        rows = self._state.execute(f"SELECT name, kind, created, digest FROM devices {clause}", values)
+        return [Device(*row) for row in rows]

@@ -1,0 +1,101 @@
+"""`farpane serve`."""
+
+import gc
+import logging
+import signal
+import socket
+import sqlite3
+import sys
+from collections.abc import Callable
+from importlib.resources import files
+from typing import TypeVar
+
+import click
+from msgspec.structs import replace
+
+from farpane.access.pairing import Pairing
+from farpane.cli.opening import opened_state
+from farpane.cli.pair import show_invitation
+from farpane.config import Config, config_file, load_config, state_folder
+from farpane.server.listener import base_url, listen
+from farpane.server.lock import hold_lock
+from farpane.server.signals import stop_signals
+
+Command = TypeVar("Command", bound=Callable[..., None])
+
+
+def address_options(command: Command) -> Command:
+    for option in (
+        click.option("--host", metavar="ADDRESS", help="Listen on this address."),
+        click.option(
+            "--lan", is_flag=True, help="Listen on every IPv4 address, for a phone on the same Wi-Fi."
+        ),
+        click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="0 picks a free port."),
+    ):
+        command = option(command)
+    return command
+
+
+def with_address(config: Config, port: int | None, lan: bool, host: str | None) -> Config:
+    if lan and host:
+        raise click.UsageError("Give --lan or --host, not both.")
+    return replace(
+        config, port=config.port if port is None else port, host="0.0.0.0" if lan else host or config.host
+    )
+
+
+@click.command()
+@address_options
+def serve(port: int | None, lan: bool, host: str | None) -> None:
+    """Run the server, and show how to pair a phone."""
+    exit_on_signals()
+    run_server(with_address(load_config(config_file()), port, lan, host), "farpane")
+
+
+def exit_on_signals() -> None:
+    """Outside the event loop, a stop signal unwinds the stack, so that everything opened is closed."""
+
+    def leave(*_: object) -> None:
+        for number in stop_signals():
+            signal.signal(number, signal.SIG_IGN)
+        sys.exit()
+
+    for number in stop_signals():
+        signal.signal(number, leave)
+
+
+def run_server(config: Config, command: str) -> None:
+    """Serve until stopped. `command` is what the user typed, for the advice on screen."""
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    with (
+        opened_state() as state,
+        hold_lock(state_folder()) as publish,
+        listen(config.host, config.port) as listener,
+    ):
+        url = base_url(config, listener)
+        publish(url)
+        invitation = Pairing(state).invite(url)
+
+        def announce() -> None:
+            address, port = listener.getsockname()[:2]
+            click.echo(f"Farpane is listening on {address}, port {port}. Ctrl+C stops it.\n")
+            show_invitation(invitation, command)
+
+        _run(config, state, listener, announce)
+
+
+def _run(
+    config: Config, state: sqlite3.Connection, listener: socket.socket, on_ready: Callable[[], None]
+) -> None:
+    # What these imports create lives for ever, so collecting among it only costs time, now and later.
+    gc.disable()
+    from farpane.server import methods  # noqa: F401 (importing registers them)
+    from farpane.server.app import create_app
+    from farpane.server.calls import METHODS
+    from farpane.server.running import run_app
+    from farpane.server.services import run_services
+
+    app = create_app(config, state, run_services, METHODS, files("farpane") / "static")
+    gc.freeze()
+    gc.enable()
+    run_app(app, listener, on_ready)

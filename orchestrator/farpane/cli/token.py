@@ -1,0 +1,19 @@
+"""`farpane token`."""
+
+import click
+
+from farpane.access.devices import Devices
+from farpane.cli.opening import opened_state
+
+
+@click.group()
+def token() -> None:
+    """Make bearer tokens for scripts."""
+
+
+@token.command()
+@click.argument("name")
+def create(name: str) -> None:
+    """Print a new token. It cannot be shown again; revoke it by NAME."""
+    with opened_state() as state:
+        click.echo(Devices(state).add_token(name))

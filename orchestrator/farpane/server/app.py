@@ -1,0 +1,74 @@
+"""The ASGI app: the routes, behind the gate, with the services running for as long as it does."""
+
+import sqlite3
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from importlib.resources.abc import Traversable
+from typing import TYPE_CHECKING, Any
+
+from litestar import Litestar, Request, Response
+from litestar.exceptions import HTTPException
+from litestar.types import ASGIApp
+
+from farpane.access.devices import Devices
+from farpane.access.hosts import Hosts
+from farpane.access.pairing import Pairing
+from farpane.config import Config
+from farpane.refusal import Refusal
+from farpane.server.calls import Method
+from farpane.server.gate import Gate, refusal_response
+from farpane.server.routes import ROUTES, AppState, Parts
+from farpane.server.rpc import INTERNAL, TOO_LARGE, Dispatcher, log_failure
+from farpane.server.static import StaticFiles
+
+if TYPE_CHECKING:
+    from farpane.server.services import Services
+
+RunServices = Callable[[Config, sqlite3.Connection], AbstractAsyncContextManager["Services"]]
+
+_HTTP_ERRORS = {
+    400: ("invalid_request", "That request cannot be read."),
+    404: ("not_found", "There is nothing at this path."),
+    405: ("wrong_method", "This path does not take that HTTP method."),
+    413: ("too_large", TOO_LARGE),
+}
+
+
+def create_app(
+    config: Config,
+    state: sqlite3.Connection,
+    run_services: RunServices,
+    methods: Mapping[str, Method],
+    static: Traversable,
+) -> ASGIApp:
+    parts = Parts(Hosts(config), Devices(state), Pairing(state), StaticFiles(static), Dispatcher(methods))
+
+    @asynccontextmanager
+    async def lifespan(_: Litestar) -> AsyncIterator[None]:
+        async with run_services(config, state) as parts.services:
+            yield
+
+    app = Litestar(
+        ROUTES,
+        state=AppState({"parts": parts}, deep_copy=False),
+        lifespan=[lifespan],
+        exception_handlers={Exception: _explain},
+        debug=False,
+        logging_config=None,
+        openapi_config=None,
+    )
+    return Gate(app, parts.hosts, parts.devices, parts.static)
+
+
+def _explain(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
+    if isinstance(error, Refusal):
+        refusal = error
+    elif isinstance(error, HTTPException) and error.status_code in _HTTP_ERRORS:
+        refusal = Refusal(*_HTTP_ERRORS[error.status_code])
+    else:
+        # Litestar reports a client that left while sending its body as a 500 of its own.
+        if not isinstance(error, HTTPException):
+            log_failure(f"{request.method} {request.scope['path']!r}", error)
+        refusal = Refusal("internal", INTERNAL)
+    status, body = refusal_response(refusal)
+    return Response(body, status_code=status, media_type="application/json")

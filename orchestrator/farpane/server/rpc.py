@@ -1,0 +1,173 @@
+"""JSON-RPC 2.0 over METHODS. The only module that knows jsonrpcserver.
+
+That library sends exception text to clients, checks no types, and fails a whole batch for one bad member.
+So requests reach it one at a time and already checked, and no exception does.
+"""
+
+import asyncio
+import logging
+import traceback
+import warnings
+from collections import Counter
+from collections.abc import Mapping
+from functools import partial
+from typing import Any, Literal
+
+import msgspec
+
+from farpane.refusal import Refusal
+from farpane.server.calls import Call, Method
+from farpane.state import explained
+from farpane.wire.base import Wire
+from farpane.wire.notifications import NOTIFICATIONS
+
+with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # 5.0.9 warns on Python 3.11
+    from jsonrpcserver import JsonRpcError, Result, Success, async_dispatch_to_serializable
+
+FRAME_LIMIT = 1_000_000
+# A frame up to this size is still read, so that its refusal can carry its id.
+READ_LIMIT = 16 * FRAME_LIMIT
+CALL_LIMIT = 256  # in flight for one device, and in one batch
+
+TOO_LARGE = "That request is over the limit of 1 MB."
+INTERNAL = "Something went wrong inside Farpane. Its log has the details."
+
+_REFUSED = -32000
+_CODES = {
+    "parse_error": -32700,
+    "invalid_request": -32600,
+    "unknown_method": -32601,
+    "invalid_params": -32602,
+    "internal": -32603,
+}
+
+log = logging.getLogger(__name__)
+
+Id = str | int | float | None
+
+
+class _Identified(msgspec.Struct):
+    id: Id = None
+
+
+class _Request(_Identified, kw_only=True):
+    jsonrpc: Literal["2.0"]
+    method: str
+    params: dict[str, Any] | list[Any] | None = None
+
+
+class Dispatcher:
+    def __init__(self, methods: Mapping[str, Method]) -> None:
+        self._methods = methods
+        self._in_flight: Counter[str] = Counter()
+
+    async def answer(self, frame: bytes, call: Call, device: str) -> bytes | None:
+        """The response to one frame; None if it holds only notifications."""
+        try:
+            decoded = _decode(frame)
+        except Refusal as refusal:
+            return msgspec.json.encode(_failure(refusal, _id_in(frame)))
+        answer_one = partial(self._answer_one, call, device)
+        response: object
+        if isinstance(decoded, list):
+            response = list(filter(None, await asyncio.gather(*map(answer_one, decoded))))
+        else:
+            response = await answer_one(decoded)
+        return msgspec.json.encode(response) if response else None
+
+    async def _answer_one(self, call: Call, device: str, request: Any) -> object:
+        try:
+            name = msgspec.convert(request, _Request).method
+        except msgspec.ValidationError as error:
+            refusal = Refusal("invalid_request", f"That is not a JSON-RPC 2.0 request. {error}.")
+            return _failure(refusal, _id_in(msgspec.json.encode(request)))
+
+        async def run(*positional: object, **named: object) -> Result:
+            try:
+                return Success(await self._run(call, device, name, list(positional) or named))
+            except Refusal as refusal:
+                raise JsonRpcError(**_error(refusal)) from None
+
+        return await async_dispatch_to_serializable(
+            request, {name: run}, deserializer=_as_it_is, validator=_as_it_is
+        )
+
+    async def _run(self, call: Call, device: str, name: str, given: object) -> msgspec.Raw:
+        if not (method := self._methods.get(name)):
+            raise Refusal("unknown_method", f"There is no method {name[:80]!r}.")
+        try:
+            params = msgspec.convert(given, method.params)
+        except msgspec.ValidationError as error:
+            raise Refusal("invalid_params", f"Wrong params for {name}. {error}.") from None
+        if self._in_flight[device] >= CALL_LIMIT:
+            raise Refusal("too_many_calls", f"A device can have at most {CALL_LIMIT} calls in flight.")
+        self._in_flight[device] += 1
+        try:
+            with explained():
+                # Encoded here, so that a result which cannot be fails this call alone.
+                return msgspec.Raw(msgspec.json.encode(await method.handler(call, params)))
+        except Refusal:
+            raise
+        except Exception as error:
+            log_failure(name, error)
+            raise Refusal("internal", INTERNAL) from None
+        finally:
+            self._in_flight[device] -= 1
+
+
+class NotificationEncoder:
+    """A broadcast hands one event to every client in turn, so remembering the last encodes it once."""
+
+    def __init__(self) -> None:
+        self._event: Wire | None = None
+        self._frame = ""
+
+    def encode(self, event: Wire) -> str:
+        if event is not self._event:
+            notification = {"jsonrpc": "2.0", "method": NOTIFICATIONS[type(event)], "params": event}
+            self._frame = msgspec.json.encode(notification).decode()
+            self._event = event
+        return self._frame
+
+
+def log_failure(what: str, error: BaseException) -> None:
+    """Log the type and the stack. An exception's own text can quote a message, so it is left out."""
+    stack = "".join(traceback.format_tb(error.__traceback__))
+    log.error("%s failed with %s\n%s", what, type(error).__name__, stack.rstrip())
+    inner = error.exceptions if isinstance(error, BaseExceptionGroup) else [error.__cause__]
+    for cause in filter(None, inner):
+        log_failure("Beneath that, a step", cause)
+
+
+def _decode(frame: bytes) -> object:
+    if len(frame) > FRAME_LIMIT:
+        raise Refusal("too_large", TOO_LARGE)
+    try:
+        decoded = msgspec.json.decode(frame)
+    except msgspec.DecodeError as error:
+        raise Refusal("parse_error", f"That request cannot be read. {error}.") from None
+    except (UnicodeDecodeError, RecursionError):
+        raise Refusal("parse_error", "That request is not UTF-8 JSON, or is nested too deeply.") from None
+    if isinstance(decoded, list) and not 0 < len(decoded) <= CALL_LIMIT:
+        raise Refusal("invalid_request", f"A batch must hold 1 to {CALL_LIMIT} requests.")
+    return decoded
+
+
+def _id_in(frame: bytes) -> Id:
+    try:
+        return msgspec.json.decode(frame, type=_Identified).id
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        return None
+
+
+def _error(refusal: Refusal) -> dict[str, Any]:
+    code = _CODES.get(refusal.reason, _REFUSED)
+    return {"code": code, "message": refusal.message, "data": {"reason": refusal.reason}}
+
+
+def _failure(refusal: Refusal, request_id: Id) -> dict[str, object]:
+    return {"jsonrpc": "2.0", "error": _error(refusal), "id": request_id}
+
+
+def _as_it_is(request: Any) -> Any:
+    return request
