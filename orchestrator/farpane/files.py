@@ -1,0 +1,154 @@
+"""File events, delivered on the event loop."""
+
+import asyncio
+import contextlib
+import logging
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Self
+
+import anyio.to_thread
+from watchdog import events
+from watchdog.observers import Observer
+from watchdog.observers.api import BaseObserver, ObservedWatch
+from watchdog.observers.polling import PollingObserver
+
+from farpane.feed import Cancel, Feed
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.5
+# watchdog sleeps for 0.5 s after a file is moved out of a folder, and ending that folder's watch
+# waits for the sleep. An unused watch therefore lingers, which also lets the next listener reuse it.
+LINGER_SECONDS = 1.0
+
+# Opening and closing are left out, so that our own reads raise nothing.
+_CHANGES: list[type[events.FileSystemEvent]] = [
+    events.FileCreatedEvent,
+    events.FileModifiedEvent,
+    events.FileMovedEvent,
+    events.FileDeletedEvent,
+    events.DirCreatedEvent,
+    events.DirMovedEvent,
+    events.DirDeletedEvent,
+    events.EventsLostEvent,
+]
+
+
+class FileEvents:
+    """Use as `async with FileEvents() as files`. It needs no task."""
+
+    def __init__(self) -> None:
+        self._native = Observer()
+        self._polling = PollingObserver(timeout=POLL_SECONDS)
+        self._folders: dict[Path, _Folder] = {}
+
+    async def __aenter__(self) -> Self:
+        self._native.start()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        for folder in self._folders.values():
+            folder.ended = True
+        self._folders.clear()
+        with anyio.CancelScope(shield=True):
+            await anyio.to_thread.run_sync(self._stop)
+
+    def watch(self, folder: Path, listener: Callable[[Path], None]) -> Cancel:
+        """Call `listener` with each file or folder created, changed, moved or deleted directly in `folder`.
+
+        The folder need not exist. When it appears, everything already in it is reported.
+        """
+        real = Path(os.path.realpath(folder))
+        if real not in self._folders:
+            self._folders[real] = _Folder(real, self._schedule, self.watch)
+        watched = self._folders[real]
+        stop_listening = watched.names.listen(lambda name: listener(folder / name))
+
+        def cancel() -> None:
+            stop_listening()
+            watched.loop.call_later(LINGER_SECONDS, self._drop_if_unused, watched)
+
+        return cancel
+
+    def _drop_if_unused(self, folder: "_Folder") -> None:
+        if not folder.names and not folder.ended:
+            folder.ended = True
+            folder.disarm()
+            del self._folders[folder.path]
+
+    def _schedule(self, folder: "_Folder") -> Cancel:
+        def schedule(observer: BaseObserver) -> ObservedWatch:
+            return observer.schedule(folder, str(folder.path), event_filter=_CHANGES, follow_symlink=True)
+
+        observer = self._native
+        try:
+            watch = schedule(observer)
+        except (FileNotFoundError, NotADirectoryError):
+            raise
+        except OSError as error:
+            observer = self._polling
+            if not observer.is_alive():
+                log.warning("No more folders can be watched (%s), so some are polled instead.", error)
+                observer.start()
+            watch = schedule(observer)
+        return lambda: observer.unschedule(watch)
+
+    def _stop(self) -> None:
+        for observer in (self._native, self._polling):
+            if observer.is_alive():
+                observer.stop()
+                observer.join()
+
+
+class _Folder(events.FileSystemEventHandler):
+    """The one watch on a folder or, while the folder is missing, on its parent."""
+
+    def __init__(
+        self,
+        path: Path,
+        schedule: Callable[["_Folder"], Cancel],
+        watch: Callable[[Path, Callable[[Path], None]], Cancel],
+    ) -> None:
+        self.path = path
+        self.names: Feed[str] = Feed()
+        self.loop = asyncio.get_running_loop()
+        self.ended = False
+        self._schedule, self._watch = schedule, watch
+        self._arm()
+
+    def dispatch(self, event: events.FileSystemEvent) -> None:
+        """Runs on watchdog's thread."""
+        self.loop.call_soon_threadsafe(self._deliver, event)
+
+    def _deliver(self, event: events.FileSystemEvent) -> None:
+        if self.ended:
+            return
+        for path in (Path(os.fsdecode(raw)) for raw in (event.src_path, event.dest_path) if raw):
+            if path == self.path:  # it was deleted, or the kernel dropped events
+                self._start_over()
+            elif path.parent == self.path:
+                self.names.publish(path.name)
+
+    def _arm(self) -> None:
+        self.disarm: Cancel
+        try:
+            self.disarm = self._schedule(self)
+        except OSError as error:
+            self.disarm = self._watch(self.path.parent, self._parent_changed)
+            if isinstance(error, FileNotFoundError) and self.path.exists():  # made in between
+                self._start_over()
+
+    def _parent_changed(self, path: Path) -> None:
+        if path == self.path:
+            self._start_over()
+
+    def _start_over(self) -> None:
+        self.disarm()
+        self._arm()
+        present: list[Path] = []
+        with contextlib.suppress(OSError):
+            present = list(self.path.iterdir())
+        for path in present:
+            self.names.publish(path.name)
