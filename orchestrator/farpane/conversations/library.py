@@ -1,0 +1,120 @@
+"""Every conversation on disk, by id."""
+
+import asyncio
+import logging
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+import anyio
+from anyio.to_thread import run_sync
+
+from farpane.agents.transcripts import Transcripts
+from farpane.conversations.attachment import Attachment
+from farpane.conversations.follower import Follower
+from farpane.conversations.tail import Tail
+from farpane.feed import Cancel
+from farpane.files import FileEvents
+from farpane.refusal import Refusal
+from farpane.render.items import warm_up
+from farpane.wire.conversations import ConversationChanged, Item, Page
+
+log = logging.getLogger(__name__)
+
+# Long enough for the server to begin listening first.
+WARM_UP_DELAY = 0.02
+
+_ID = re.compile(r"[A-Za-z0-9_-]{1,128}")
+
+
+class Conversations:
+    """Keep `run()` going in a task. `homes` are the agents' default config folders."""
+
+    def __init__(self, files: FileEvents, homes: Sequence[tuple[Transcripts, Path]]) -> None:
+        self._files, self._homes = files, homes
+        self._followers: set[Follower] = set()
+        self._due = asyncio.Queue[Follower]()
+
+    async def run(self) -> None:
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(_warm_up)
+            while True:
+                tasks.start_soon(_refresh, await self._due.get())
+
+    async def page(self, conversation: str, before: str | None = None) -> Page:
+        follower = await self._find(conversation)
+        return await follower.read(partial(follower.tail.page, before, watched=False))
+
+    async def watch(
+        self, conversation: str, before: str | None, listener: Callable[[ConversationChanged], None]
+    ) -> tuple[Page, Cancel]:
+        """A page, and from then on every change. The first is sent only after the caller next awaits."""
+        follower = await self._find(conversation)
+        page = await follower.read(partial(follower.tail.page, before, watched=True))
+        return page, self._hold(follower, follower.watchers.listen(listener))
+
+    async def whole_item(self, conversation: str, item: str) -> Item:
+        follower = await self._find(conversation)
+        return await follower.read(partial(follower.tail.whole_item, item))
+
+    def attach(
+        self, transcripts: Transcripts, home: Path, conversation: str, on_change: Callable[[], None]
+    ) -> Attachment:
+        """Follow a session's conversation, which need not be on disk yet. `on_change` must not block."""
+        _check(conversation)
+        follower = next((each for each in self._following(conversation) if each.tail.home == home), None)
+        if follower is None:
+            follower = self._follower(transcripts, home, conversation)
+            follower.tail.locate()
+        return Attachment(follower, self._hold(follower, follower.sessions.listen(lambda _: on_change())))
+
+    async def _find(self, conversation: str) -> Follower:
+        _check(conversation)
+        if followers := self._following(conversation):
+            return max(followers, key=lambda each: (bool(each.sessions), bool(each.tail.path)))
+        for transcripts, home in self._homes:
+            follower = self._follower(transcripts, home, conversation)
+            await run_sync(follower.tail.locate)
+            if follower.tail.path:
+                return follower
+        raise _unknown()
+
+    def _following(self, conversation: str) -> list[Follower]:
+        return [follower for follower in self._followers if follower.tail.conversation == conversation]
+
+    def _follower(self, transcripts: Transcripts, home: Path, conversation: str) -> Follower:
+        return Follower(Tail(transcripts, home, conversation), self._files, self._due.put_nowait)
+
+    def _hold(self, follower: Follower, stop_listening: Cancel) -> Cancel:
+        self._followers.add(follower)
+        follower.wake()
+
+        def release() -> None:
+            stop_listening()
+            follower.wake()
+            if not follower.is_followed:
+                self._followers.discard(follower)
+
+        return release
+
+
+async def _warm_up() -> None:
+    await anyio.sleep(WARM_UP_DELAY)
+    await run_sync(warm_up)
+
+
+async def _refresh(follower: Follower) -> None:
+    try:
+        await follower.refresh()
+    except Exception:  # one transcript must not stop the rest
+        log.exception("Conversation %s could not be followed.", follower.tail.conversation)
+
+
+def _check(conversation: str) -> None:
+    if not _ID.fullmatch(conversation):
+        raise _unknown()
+
+
+def _unknown() -> Refusal:
+    return Refusal("unknown_conversation", "There is no conversation with that id on this machine.")

@@ -1,0 +1,69 @@
+"""Records, taken in order, as the blocks of a conversation. Pure.
+
+A call's result is the first that names it before its turn ends. That depends only on the records after
+the call, so a projection may begin at any record and give the same blocks from there on.
+"""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from farpane.agents.transcripts import Shown, ToolCall, ToolResult
+from farpane.conversations.reader import Placed
+from farpane.render.items import render
+from farpane.wire.conversations import Item
+
+
+class Block(Struct, frozen=True):
+    """An item before it is rendered."""
+
+    start: int  # of its record
+    index: int  # among that record's entries
+    at: int | None
+    entry: Shown
+    result: ToolResult | None = None
+
+    @property
+    def id(self) -> str:
+        return f"{self.start}.{self.index}"
+
+    def item(self, *, whole: bool = False) -> Item:
+        return Item(self.id, *render(self.entry, self.result, whole=whole), self.at)
+
+
+class Projection:
+    def __init__(self) -> None:
+        self.running: dict[str, Block] = {}  # calls with no result yet, by block id
+
+    def calls(self) -> list[ToolCall]:
+        blocks = sorted(self.running.values(), key=lambda block: (block.start, block.index))
+        return [block.entry for block in blocks if isinstance(block.entry, ToolCall)]
+
+    def take(self, records: Iterable[Placed]) -> dict[str, Block]:
+        """The blocks that these records add or change, by id, each as it ends up."""
+        blocks: dict[str, Block] = {}
+        for placed in records:
+            blocks |= self.settle(placed)
+            for index, entry in enumerate(placed.record.entries):
+                if isinstance(entry, Shown):
+                    block = Block(placed.start, index, placed.record.at, entry)
+                    blocks[block.id] = block
+                    if isinstance(entry, ToolCall):
+                        self.running[block.id] = block
+        return blocks
+
+    def settle(self, placed: Placed) -> dict[str, Block]:
+        """The running calls that this record ends."""
+        results = {entry.call: entry for entry in placed.record.entries if isinstance(entry, ToolResult)}
+        if not results and not placed.record.ends_turn:
+            return {}
+        ended = {}
+        for key, block in list(self.running.items()):
+            assert isinstance(block.entry, ToolCall)
+            result = results.get(block.entry.id)
+            if result is None and placed.record.ends_turn:
+                result = ToolResult(block.entry.id, "failed", "The turn ended before this call had a result.")
+            if result:
+                ended[key] = replace(self.running.pop(key), result=result)
+        return ended
