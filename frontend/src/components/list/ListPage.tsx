@@ -1,0 +1,76 @@
+import { online } from "../../connection/link";
+import { outgoing } from "../../stores/outbox";
+import { backends, hasEnded, sessions } from "../../stores/sessions";
+import type { Session } from "../../wire";
+import { Callout, ConnectionNotice, Empty } from "../Notices";
+import { Bubble } from "../session/Bubble";
+import { SessionRow } from "./SessionRow";
+
+const GROUPS: Record<Session["status"], string> = {
+  blocked: "Needs you",
+  working: "Working",
+  unknown: "Status unknown",
+  idle: "Idle",
+};
+
+export function ListPage() {
+  const list = sessions.value?.toSorted((a, b) => b.since - a.since || a.id.localeCompare(b.id));
+  return (
+    <div class="page list">
+      <header>
+        <h1>Sessions</h1>
+      </header>
+      <ConnectionNotice />
+      <div class={online.value ? "scroll" : "scroll stale"}>
+        <BackendTrouble />
+        {Object.entries(GROUPS).map(([status, title]) => (
+          <Group key={status} title={title} members={list?.filter((session) => session.status === status)} />
+        ))}
+        {list?.length === 0 && (
+          <Empty icon="chat" title="No agents running">
+            <p>Start one in a tmux pane on your computer, and it appears here at once.</p>
+            <pre>{"tmux\nclaude"}</pre>
+          </Empty>
+        )}
+        <Stranded />
+      </div>
+    </div>
+  );
+}
+
+function Group({ title, members }: { title: string; members?: Session[] }) {
+  if (!members?.length) return null;
+  return (
+    <section aria-label={title}>
+      <h2>{title}</h2>
+      <ul>
+        {members.map((session) => (
+          <SessionRow key={session.id} session={session} />
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function BackendTrouble() {
+  // A backend that the user does not use is no trouble while another works.
+  const anyOnline = backends.value.some(({ state }) => state === "online");
+  return backends.value.map(
+    ({ name, state, message }) =>
+      message && (state === "online" || !anyOnline) && <Callout key={name}>{message}</Callout>,
+  );
+}
+
+/** Messages whose session has ended, and so have no conversation to be shown in. */
+function Stranded() {
+  const messages = outgoing.value.filter((message) => hasEnded(message.session));
+  if (!messages.length) return null;
+  return (
+    <section class="stranded" aria-label="Undelivered">
+      <h2>Undelivered</h2>
+      {messages.map((message) => (
+        <Bubble key={message.id} message={message} caption={`To ${message.project}`} />
+      ))}
+    </section>
+  );
+}

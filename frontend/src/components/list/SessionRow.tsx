@@ -1,0 +1,42 @@
+import { sessionPath } from "../../browser/route";
+import { age } from "../../browser/time";
+import { draftOf } from "../../stores/drafts";
+import { isStuck, outgoing } from "../../stores/outbox";
+import type { Session } from "../../wire";
+import { Ungated } from "../Notices";
+
+export function SessionRow({ session }: { session: Session }) {
+  const { id, project, dialog } = session;
+  const messages = outgoing.value.filter((message) => message.session === id);
+  const stuck = messages.some(isStuck);
+  return (
+    <li>
+      <a class={`row ${session.status}`} href={sessionPath(id)}>
+        <span class="avatar" aria-hidden="true" style={{ "--hue": hue(project) }}>
+          {project.match(/[\p{L}\p{N}]/u)?.[0] ?? "~"}
+        </span>
+        <div>
+          <div class="headline">
+            <h3>{session.title}</h3>
+            <time>{age(session.since)}</time>
+          </div>
+          <p class="origin">
+            {project} · {session.agent_label}
+          </p>
+          <p class="last-line">{dialog?.question ?? dialog?.title ?? (session.last_line || session.note)}</p>
+          <div class="tags">
+            {session.ungated && <Ungated />}
+            {stuck && <span class="tag danger">message not delivered</span>}
+            {!stuck && messages.length > 0 && <span class="tag">message waiting</span>}
+            {draftOf(id).value && <span class="tag">draft</span>}
+          </div>
+        </div>
+      </a>
+    </li>
+  );
+}
+
+/** A project keeps its colour from one visit to the next. */
+function hue(project: string): number {
+  return Array.from(project).reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 360, 0);
+}

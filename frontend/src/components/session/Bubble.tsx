@@ -1,0 +1,71 @@
+// A message that the transcript does not show yet.
+import { useSignal } from "@preact/signals";
+import { useRef } from "preact/hooks";
+import { online } from "../../connection/link";
+import { dismiss, isStuck, type Outgoing, retry } from "../../stores/outbox";
+import { hasEnded } from "../../stores/sessions";
+import { tell } from "../../stores/toast";
+import { Button } from "../Button";
+
+const STATES: Record<Outgoing["state"], string> = {
+  held: "Waiting for a connection",
+  sending: "Sending…",
+  queued: "Queued",
+  sent: "Sent",
+  delivered: "Delivered",
+  unknown: "May not have arrived",
+  failed: "Not delivered",
+  refused: "Not sent",
+};
+
+interface Props {
+  message: Outgoing;
+  caption?: string;
+  onEdit?(): void;
+}
+
+export function Bubble({ message, caption, onEdit }: Props) {
+  const text = useRef<HTMLDivElement>(null);
+  const warned = useSignal(false);
+  const state = message.state === "sending" && !online.value ? STATES.held : STATES[message.state];
+  const ended = hasEnded(message.session);
+  const stuck = isStuck(message);
+  const waiting = message.state === "queued" || message.state === "held";
+
+  function copy() {
+    // navigator.clipboard is missing on plain http.
+    if (text.current) getSelection()?.selectAllChildren(text.current);
+    if (document.execCommand("copy")) tell("Copied");
+  }
+
+  function tryAgain() {
+    warned.value = message.state === "unknown" && !warned.value;
+    return warned.value || retry(message);
+  }
+
+  return (
+    <div class={`bubble ${message.state} ${stuck ? "stuck" : ""}`}>
+      {caption && <p class="state">{caption}</p>}
+      <div ref={text} class="text">
+        {message.text}
+      </div>
+      <p class="state" role="status">
+        <b>{state}</b>
+        {message.note && <span> · {message.note}</span>}
+      </p>
+      {warned.value && (
+        <p class="state" role="alert">
+          If it did arrive, the agent will get it twice.
+        </p>
+      )}
+      <div class="actions">
+        {(stuck || ended) && <Button action={copy}>Copy</Button>}
+        {waiting && onEdit && !ended && <Button action={onEdit}>Edit</Button>}
+        {(waiting || stuck) && (
+          <Button action={() => dismiss(message)}>{stuck ? "Dismiss" : "Cancel"}</Button>
+        )}
+        {stuck && !ended && <Button action={tryAgain}>{warned.value ? "Retry anyway" : "Retry"}</Button>}
+      </div>
+    </div>
+  );
+}

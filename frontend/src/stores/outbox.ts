@@ -1,0 +1,107 @@
+// Messages on their way: first in this browser's storage, then, once acknowledged, in the server's.
+import { batch, computed, signal } from "@preact/signals";
+import { loadAll, save } from "../browser/storage";
+import { call, listen, onEachConnection, online } from "../connection/link";
+import { Refusal } from "../connection/socket";
+import type { Message, Session } from "../wire";
+import { addToDraft } from "./drafts";
+import { complain, tell } from "./toast";
+
+const PREFIX = "outbox:";
+
+/** held: it has never left this browser. sending: the server may have it. refused: the server would not take it. */
+type LocalState = "held" | "sending" | "refused";
+export type Outgoing = Omit<Message, "state" | "dismissed"> & { state: Message["state"] | LocalState };
+
+const local = signal(loadAll<Outgoing>(PREFIX).sort((a, b) => a.at - b.at));
+const accepted = signal<Outgoing[]>([]);
+
+export const outgoing = computed(() => [...accepted.value, ...local.value]);
+
+export function isStuck({ state }: Outgoing): boolean {
+  return state === "failed" || state === "unknown" || state === "refused";
+}
+
+const isLocal = (message: Outgoing) => local.peek().some(({ id }) => id === message.id);
+const without = (list: Outgoing[], id: string) => list.filter((message) => message.id !== id);
+
+function upsert(list: Outgoing[], message: Outgoing): Outgoing[] {
+  const at = list.findIndex(({ id }) => id === message.id);
+  return at < 0 ? [...list, message] : list.with(at, message);
+}
+
+function keep(message: Outgoing): boolean {
+  const stored = save(PREFIX + message.id, message);
+  if (stored) local.value = upsert(local.peek(), message);
+  else tell("This browser has no room to store the message, so it was not sent.", true);
+  return stored;
+}
+
+function forget(id: string): void {
+  save(PREFIX + id, null);
+  local.value = without(local.peek(), id);
+}
+
+async function transmit(message: Outgoing): Promise<void> {
+  const { session, id, text } = message;
+  if (!online.peek() || !keep({ ...message, state: "sending", note: null })) return;
+  try {
+    await call("message.send", { session, id, text });
+    forget(id);
+  } catch (error) {
+    // After any other failure it goes again on the next connection. The id keeps that from doubling it.
+    if (error instanceof Refusal) keep({ ...message, state: "refused", note: error.message });
+  }
+}
+
+/** False if the message could not be stored, and so was not sent. */
+export function send({ id: session, project }: Session, text: string): boolean {
+  // crypto.randomUUID is missing on plain http.
+  const id = Array.from(crypto.getRandomValues(new Uint32Array(4)), (word) => word.toString(36)).join("");
+  const message: Outgoing = { id, session, project, text, at: Date.now(), state: "held", note: null };
+  const stored = keep(message);
+  if (stored) transmit(message);
+  return stored;
+}
+
+/** If it is too late to change the message, the new text goes to the draft. */
+export async function edit({ session, id }: Outgoing, text: string): Promise<void> {
+  const held = local.peek().find((message) => message.id === id && message.state === "held");
+  if (held && keep({ ...held, text })) return;
+  await call("message.edit", { session, id, text }).catch((error) => {
+    complain(error);
+    addToDraft(session, text);
+  });
+}
+
+export async function retry(message: Outgoing): Promise<void> {
+  if (!isLocal(message)) await call("message.retry", { session: message.session, id: message.id });
+  else if (keep({ ...message, state: "held", note: null })) await transmit(message);
+}
+
+export async function dismiss(message: Outgoing): Promise<void> {
+  if (isLocal(message)) forget(message.id);
+  else await call("message.dismiss", { session: message.session, id: message.id });
+}
+
+export function followMessages(): void {
+  listen("message.changed", ({ message }) => {
+    const delivered = message.state === "delivered";
+    const list = accepted.peek();
+    batch(() => {
+      forget(message.id);
+      accepted.value = delivered || message.dismissed ? without(list, message.id) : upsert(list, message);
+    });
+    if (delivered && message.note) tell(message.note);
+  });
+
+  onEachConnection(() =>
+    call("messages.watch", {}).then(({ messages }) => {
+      batch(() => {
+        for (const { id } of messages) forget(id);
+        accepted.value = messages;
+      });
+      for (const message of local.peek()) if (message.state !== "refused") transmit(message);
+    }, complain),
+  );
+}

@@ -1,0 +1,75 @@
+import { batch, effect, signal } from "@preact/signals";
+import { load, save } from "../browser/storage";
+import { visible } from "../browser/visibility";
+import { call, heardAt, listen, lockedOut, onEachConnection, online } from "../connection/link";
+import type { BackendState, Session } from "../wire";
+import { addToDraft } from "./drafts";
+import { complain } from "./toast";
+
+const LAST_LIST = "sessions";
+
+/** Null until a list has come, from the server or from the last visit. */
+export const sessions = signal<Session[] | null>(null);
+export const backends = signal<BackendState[]>([]);
+const lastSeen = new Map<string, Session>();
+
+export function liveSession(id: string): Session | undefined {
+  return sessions.value?.find((session) => session.id === id);
+}
+
+/** The session as it is, or as it was when it ended. */
+export function knownSession(id: string): Session | undefined {
+  return liveSession(id) ?? lastSeen.get(id);
+}
+
+export function hasEnded(id: string): boolean {
+  return sessions.value !== null && !liveSession(id);
+}
+
+export async function stopSession(session: string): Promise<void> {
+  const { returned } = await call("session.stop", { session });
+  if (returned) addToDraft(session, returned);
+}
+
+function show(list: Session[]): void {
+  for (const session of list) lastSeen.set(session.id, session);
+  sessions.value = list;
+}
+
+const without = (id: string) => sessions.peek()?.filter((session) => session.id !== id) ?? [];
+
+function remember(): void {
+  // A dialog is left out: it may hold a whole diff, and cannot be answered without a connection.
+  const list = sessions.peek()?.map((session) => ({ ...session, dialog: null, obstacle: null }));
+  if (list) save(LAST_LIST, { list, at: heardAt.peek() });
+}
+
+export function followSessions(): void {
+  const last = load<{ list: Session[]; at: number }>(LAST_LIST);
+  if (last) {
+    show(last.list);
+    heardAt.value = last.at;
+  }
+  effect(() => {
+    if (lockedOut.value) {
+      sessions.value = null;
+      save(LAST_LIST, null);
+    } else if (!visible.value || !online.value) {
+      remember();
+    }
+  });
+
+  listen("session.changed", ({ session }) => show([...without(session.id), session]));
+  listen("session.removed", ({ id }) => show(without(id)));
+  listen("backends.changed", (event) => {
+    backends.value = event.backends;
+  });
+  onEachConnection(() =>
+    call("sessions.watch", {}).then((listing) => {
+      batch(() => {
+        show(listing.sessions);
+        backends.value = listing.backends;
+      });
+    }, complain),
+  );
+}
