@@ -47,6 +47,7 @@ class Desk:
             for process in [*server.children(recursive=True), server]:
                 with contextlib.suppress(psutil.NoSuchProcess):
                     process.kill()
+            wait(lambda: not self.tmux("display-message", "-p", "#{pid}", check=False), "tmux to end")
 
     def tmux(self, *args, stdin=None, check=True):
         command = [TMUX, "-u", "-f", "/dev/null", "-S", self.socket, *map(str, args)]
@@ -85,6 +86,9 @@ class Pane:
 
     def resize(self, width, height=40):
         self.desk.tmux("resize-window", "-t", self.id, "-x", width, "-y", height)
+
+    def close(self):
+        self.desk.tmux("kill-pane", "-t", self.id)
 
     def keys(self, *names):
         self.desk.tmux("send-keys", "-t", self.id, *names)
