@@ -42,7 +42,7 @@ def show_invitation(invitation: Invitation, command: str = "farpane") -> None:
         lines += [
             "",
             f"Only this machine can connect. For a phone on the same Wi-Fi, run `{command} --lan`.",
-            "From anywhere, put `tailscale serve` or other HTTPS in front and set public_url (docs/phone.md).",
+            "From anywhere, put HTTPS such as `tailscale serve` in front and set public_url in config.toml.",
         ]
     click.echo("\n".join(lines))
 
