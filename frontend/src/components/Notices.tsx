@@ -26,12 +26,19 @@ export function ConnectionNotice() {
   );
 }
 
-export function Callout({ children, action }: { children: ComponentChildren; action?: ComponentChildren }) {
+/** The server's sentences put commands in backticks. */
+export function Sentence({ text }: { text: string }) {
+  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
+}
+
+export function Callout({ text, children }: { text: string; children?: ComponentChildren }) {
   return (
     <div class="callout" role="status">
       <Icon name="alert" />
-      <p>{children}</p>
-      {action}
+      <p>
+        <Sentence text={text} />
+      </p>
+      {children}
     </div>
   );
 }
@@ -40,8 +47,8 @@ export function ObstacleNotice({ session: { id, obstacle } }: { session: Session
   if (!obstacle) return null;
   const unblock = () => call("session.unblock", { session: id });
   return (
-    <Callout action={obstacle.remedy && <Button action={unblock}>{obstacle.remedy}</Button>}>
-      {obstacle.message}
+    <Callout text={obstacle.message}>
+      {obstacle.remedy && <Button action={unblock}>{obstacle.remedy}</Button>}
     </Callout>
   );
 }

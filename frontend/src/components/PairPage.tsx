@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { trouble } from "../connection/link";
 import { pair, pairingError } from "../stores/pairing";
+import { Sentence } from "./Notices";
 
 export function PairPage() {
   const code = useSignal("");
@@ -38,7 +39,7 @@ export function PairPage() {
         Pair
       </button>
       <p class="error" role="alert">
-        {pairingError}
+        <Sentence text={pairingError.value ?? ""} />
       </p>
     </form>
   );

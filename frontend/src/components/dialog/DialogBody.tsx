@@ -105,7 +105,11 @@ function Details({ dialog }: { dialog: Dialog }) {
           ))}
         </ol>
       )}
-      {dialog.html && <Rendered class="details scroll" html={dialog.html} />}
+      {dialog.html && (
+        <div class="subject-matter">
+          <Rendered class="details scroll" html={dialog.html} />
+        </div>
+      )}
       {dialog.clipped && <p class="clipped">The terminal has cut off part of this.</p>}
     </>
   );

@@ -57,7 +57,7 @@ function BackendTrouble() {
   const anyOnline = backends.value.some(({ state }) => state === "online");
   return backends.value.map(
     ({ name, state, message }) =>
-      message && (state === "online" || !anyOnline) && <Callout key={name}>{message}</Callout>,
+      message && (state === "online" || !anyOnline) && <Callout key={name} text={message} />,
   );
 }
 

@@ -2,7 +2,7 @@ import { sessionPath } from "../../browser/route";
 import { age } from "../../browser/time";
 import { draftOf } from "../../stores/drafts";
 import { isStuck, outgoing } from "../../stores/outbox";
-import type { Session } from "../../wire";
+import type { Dialog, Session } from "../../wire";
 import { Ungated } from "../Notices";
 
 export function SessionRow({ session }: { session: Session }) {
@@ -23,7 +23,7 @@ export function SessionRow({ session }: { session: Session }) {
           <p class="origin">
             {project} · {session.agent_label}
           </p>
-          <p class="last-line">{dialog?.question ?? dialog?.title ?? (session.last_line || session.note)}</p>
+          <p class="last-line">{dialog ? gist(dialog) : session.last_line || session.note}</p>
           <div class="tags">
             {session.ungated && <Ungated />}
             {stuck && <span class="tag danger">message not delivered</span>}
@@ -34,6 +34,14 @@ export function SessionRow({ session }: { session: Session }) {
       </a>
     </li>
   );
+}
+
+/** What is being asked. A permission's own question is nearly always "Do you want to proceed?". */
+function gist({ kind, title, question, html }: Dialog): string {
+  if (kind !== "permission") return question ?? title;
+  const details = new DOMParser().parseFromString(html, "text/html");
+  const subject = details.querySelector("pre, dd, p")?.textContent;
+  return subject ? `${title}: ${subject.slice(0, 200)}` : (question ?? title);
 }
 
 /** A project keeps its colour from one visit to the next. */

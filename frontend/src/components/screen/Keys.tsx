@@ -57,7 +57,7 @@ export function Keys({ session }: { session: Session }) {
         <input
           ref={line}
           aria-label="Text to type"
-          placeholder="Text to type, without Enter"
+          placeholder="Text to type"
           autocomplete="off"
           autocapitalize="off"
           autocorrect="off"

@@ -54,9 +54,10 @@ export function Thread({ id, onEdit }: { id: string; onEdit(message: Outgoing): 
     if (justWritten) scroller.current?.toEnd();
   }, [justWritten]);
 
-  const error = conversation?.error.value;
   const blank = !conversation || (conversation.items.value?.length === 0 && !before);
   const unused = blank && !messages.length && !working;
+  const problem =
+    conversation?.error.value ?? (!unused && (!conversation || live?.status === "unknown") && live?.note);
 
   return (
     <div class="thread">
@@ -64,7 +65,7 @@ export function Thread({ id, onEdit }: { id: string; onEdit(message: Outgoing): 
         <div ref={content} class="content" role="log" aria-label="Conversation" aria-live="off">
           {live && unused && <NothingToShow session={live} />}
           {conversation && <Items conversation={conversation} />}
-          {(error || (!unused && live?.note)) && <Callout>{error ?? live?.note}</Callout>}
+          {problem && <Callout text={problem} />}
           <LiveReply turn={turn} />
           {messages.map((message) => (
             <Bubble key={message.id} message={message} onEdit={() => onEdit(message)} />
