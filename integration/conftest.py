@@ -1,6 +1,7 @@
 import pytest
 
 from integration.rig.claude import Claude
+from integration.rig.demo_agent import DemoAgent
 from integration.rig.desk import Desk
 from integration.rig.server import Server
 
@@ -21,3 +22,8 @@ def claude(desk):
 def server(desk):
     with Server(desk) as server:
         yield server
+
+
+@pytest.fixture
+def demo_agent(desk):
+    return DemoAgent(desk)

@@ -43,7 +43,7 @@ def result_of(response):
 
 
 class Server:
-    def __init__(self, desk, env=None, command=("serve",)):
+    def __init__(self, desk, env=None, command=(FARPANE, "serve")):
         self.desk, self.command = desk, command
         self.home = desk.root / "farpane"
         self.env = {
@@ -86,7 +86,7 @@ class Server:
         earlier = len(self.log())
         with self._log.open("ab") as log:
             self.process = subprocess.Popen(
-                [FARPANE, *self.command, "--port", str(self.port)],
+                [*self.command, "--port", str(self.port)],
                 env=self.env,
                 cwd=self.desk.home,
                 stdin=subprocess.DEVNULL,

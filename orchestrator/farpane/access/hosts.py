@@ -72,8 +72,10 @@ class Hosts:
         if origin is None:
             return
         page = parse_origin(origin)
-        # A proxy may put its target in Host, so the public URL's pages are ours whatever Host says.
-        if not (page and (page == self._public or _serves(authority, page))):
+        # The public URL's pages are ours whatever Host says, since a proxy may put its target there.
+        # When Host names an HTTPS public URL, they alone are: a plain HTTP page of that name could be forged.
+        same_host = page and _serves(authority, page) and not self.is_public_https(host)
+        if not (same_host or (page and page == self._public)):
             raise Refusal(
                 "bad_origin", "Farpane answers only its own pages, and this came from another site."
             )

@@ -1,6 +1,7 @@
 """Running an app on uvicorn until a signal stops it."""
 
 import asyncio
+import logging
 import signal
 import socket
 from collections.abc import Callable, Iterator
@@ -13,6 +14,7 @@ from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIO
 from websockets.http11 import Request
 
 from farpane.access.hosts import is_loopback, parse_authority
+from farpane.refusal import Refusal
 from farpane.server.rpc import READ_LIMIT
 from farpane.server.signals import stop_signals
 
@@ -34,7 +36,16 @@ def run_app(app: ASGIApp, listener: socket.socket, on_ready: Callable[[], None])
         timeout_keep_alive=KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=GRACE_SECONDS,
     )
-    _Server(config, on_ready).run([listener])
+    logging.getLogger("uvicorn.error").addFilter(_is_news)
+    server = _Server(config, on_ready)
+    server.run([listener])
+    if server.crashed:
+        raise Refusal("crashed", "Farpane stopped after the failure above. Your agents are still running.")
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """uvicorn says in one line that it cancelled calls while stopping, then logs a traceback for each."""
+    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
 
 
 class _WebSocketProtocol(WebSocketsSansIOProtocol):
@@ -53,6 +64,7 @@ class _Server(uvicorn.Server):
         super().__init__(config)
         self._on_ready = on_ready
         self._stopping = asyncio.Event()
+        self.crashed = False
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
@@ -69,4 +81,7 @@ class _Server(uvicorn.Server):
 
     async def main_loop(self) -> None:
         self._on_ready()
-        await self._stopping.wait()
+        # When the services fail, the lifespan ends early. uvicorn would go on serving their last state.
+        ends = [asyncio.create_task(event.wait()) for event in (self._stopping, self.lifespan.shutdown_event)]
+        await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
+        self.crashed = not self._stopping.is_set()
