@@ -22,9 +22,9 @@ def socket_refusal(server, headers, host="127.0.0.1"):
     with (
         socket.create_connection(("127.0.0.1", server.port)) as ours,
         pytest.raises(InvalidStatus) as refused,
+        connect(f"ws://{host}:{server.port}/rpc", sock=ours, additional_headers=headers),
     ):
-        with connect(f"ws://{host}:{server.port}/rpc", sock=ours, additional_headers=headers):
-            pass
+        pass
     return refused.value.response.status_code, json.loads(refused.value.response.body)["reason"]
 
 
