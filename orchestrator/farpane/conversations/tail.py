@@ -21,9 +21,10 @@ STEP_RECORDS = 100
 STEP_BYTES = 4_000_000
 # Growth beyond this is not followed record by record: the transcript is opened afresh at its end.
 LEAP = 40_000_000
-# A summary comes from the last turn and at least RECENT bytes, and from no more than RECENT_REACH.
+# A summary begins from this many of the last bytes, or from the last turn if that is longer.
 RECENT = 512_000
-RECENT_REACH = 8_000_000
+# No more than this many bytes of records are held at once, beyond a single record.
+MAX_KEPT = 8_000_000
 
 
 class Prompt(NamedTuple):
@@ -112,7 +113,7 @@ class Tail:
 
     def prompts(self, since: int) -> list[Prompt]:
         first, last = self._prompts_span
-        if not first <= since <= last or since - first > RECENT_REACH:
+        if not first <= since <= last or since - first > MAX_KEPT:
             self._prompts, first, last = [], since, since
         with self._open() as reader:
             for placed in reader.forward(last, self._position):
@@ -196,9 +197,7 @@ class Tail:
         digest, projection = Digest(), Projection()
         digest.results = self.digest.results
         # A title may have been written only once, after the first turn.
-        for placed in reader.forward(0, self._position) if self._position > RECENT else ():
-            if placed.start > RECENT:
-                break
+        for placed in reader.forward(0, RECENT) if self._position > RECENT else ():
             digest.take_titles(placed.record)
         for placed in records:
             digest.take(placed.record)
@@ -208,14 +207,15 @@ class Tail:
 
 
 def _recent(reader: Reader, end: int, at_least: int) -> list[Placed]:
-    """The last records, oldest first: the last turn and `at_least` bytes, within RECENT_REACH."""
+    """The last turn and the last `at_least` bytes, oldest first, without their bookkeeping."""
     records: list[Placed] = []
-    has_turn = False
+    kept, has_turn = 0, False
     for placed in reader.backward(end):
         if placed.record.entries:
             records.append(placed)
+            kept += placed.end - placed.start
         has_turn |= placed.record.prompts
-        if end - placed.start > (at_least if has_turn else RECENT_REACH):
+        if kept > MAX_KEPT or end - placed.start > (at_least if has_turn else LEAP):
             break
     return records[::-1]
 

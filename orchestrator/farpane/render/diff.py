@@ -14,58 +14,61 @@ MAX_COMPARISONS = 250_000
 _STYLES = {"+": "add", "-": "del"}
 
 
-class Line(NamedTuple):
+class Run(NamedTuple):
+    """Neighbouring lines of one style."""
+
     style: str
-    number: int | None
-    text: str
+    first: int | None  # the first line's number
+    texts: list[str]
 
 
-def change_lines(change: Change) -> list[Line]:
+def change_runs(change: Change) -> list[Run]:
     old, new = _split(change.old), _split(change.new)
     steps: Sequence[tuple[str, int, int, int, int]] = [("replace", 0, len(old), 0, len(new))]
     if 0 < len(old) * len(new) <= MAX_COMPARISONS:
         steps = SequenceMatcher(None, old, new).get_opcodes()
 
-    def run(style: str, texts: list[str], start: int, end: int) -> list[Line]:
-        return [Line(style, change.line and change.line + n, texts[n]) for n in range(start, end)]
+    def run(style: str, texts: list[str], start: int, end: int) -> Run:
+        return Run(style, change.line and change.line + start, texts[start:end])
 
-    lines: list[Line] = []
+    runs: list[Run] = []
     for step, old_start, old_end, new_start, new_end in steps:
         if step == "equal":
-            lines += run("same", new, new_start, new_end)
+            runs.append(run("same", new, new_start, new_end))
         else:
-            lines += run("del", old, old_start, old_end) + run("add", new, new_start, new_end)
-    return lines
+            runs += run("del", old, old_start, old_end), run("add", new, new_start, new_end)
+    return runs
 
 
-def hunk_lines(hunks: Sequence[Hunk]) -> list[Line]:
-    lines: list[Line] = []
+def hunk_runs(hunks: Sequence[Hunk]) -> list[Run]:
+    runs: list[Run] = []
     for hunk in hunks:
         old, new = hunk.old_start, hunk.new_start
-        if lines:
-            lines.append(Line("hunk", None, "⋯"))
+        if runs:
+            runs.append(Run("hunk", None, ["⋯"]))
         for line in hunk.lines:
             if line.startswith("\\"):  # "\ No newline at end of file"
                 continue
             style = _STYLES.get(line[:1], "same")
-            lines.append(Line(style, old if style == "del" else new, line[1:].rstrip("\r\n")))
+            runs.append(Run(style, old if style == "del" else new, [line[1:].rstrip("\r\n")]))
             old += style != "add"
             new += style != "del"
-    return lines
+    return runs
 
 
-def diff(lines: Sequence[Line], clip: Clip) -> str:
-    kept = revealed(clip.text("\n".join([line.text for line in lines]), INPUT))
+def diff(runs: Sequence[Run], clip: Clip) -> str:
+    kept = clip.text("\n".join(["\n".join(run.texts) for run in runs if run.texts]), INPUT)
+    labels = ((run.style, run.first and run.first + n) for run in runs for n in range(len(run.texts)))
     rows = []
-    for line, text in zip(lines, escape(kept).split("\n"), strict=False):
-        number = f' data-n="{line.number}"' if line.number else ""
-        rows.append(f'<div class="line {line.style}"{number}>{text}</div>')
+    for text, (style, number) in zip(escape(revealed(kept)).split("\n"), labels, strict=False):
+        numbered = f' data-n="{number}"' if number else ""
+        rows.append(f'<div class="line {style}"{numbered}>{text}</div>')
     return f'<div class="diff">{"".join(rows)}</div>'
 
 
-def stat(lines: Sequence[Line]) -> str:
-    styles = [line.style for line in lines]
-    return f'<span class="stat"><ins>+{styles.count("add")}</ins><del>−{styles.count("del")}</del></span>'
+def stat(runs: Sequence[Run]) -> str:
+    added, deleted = (sum(len(run.texts) for run in runs if run.style == style) for style in ("add", "del"))
+    return f'<span class="stat"><ins>+{added}</ins><del>−{deleted}</del></span>'
 
 
 def _split(text: str) -> list[str]:

@@ -28,7 +28,7 @@ def _marks(source: str) -> int:
     lines = source.count("\n")
     # A short table row is padded to the width of the rule above it.
     columns = max((rule.count("|") for rule in _TABLE_RULE.findall(source)), default=0)
-    return lines * max(1, columns // 2) + 4 * source.count("[") + sum(map(source.count, "*_`~<&"))
+    return lines * max(4, columns // 2) + 4 * source.count("[") + sum(map(source.count, "*_`~<&"))
 
 
 @cache

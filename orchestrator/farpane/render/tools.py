@@ -3,7 +3,7 @@
 from farpane.agents.transcripts import Change, Code, Fields, Part, Prose, ToolCall, ToolResult
 from farpane.render.clip import INPUT, MESSAGE, OUTPUT, UNLIMITED, Clip
 from farpane.render.code import code_block
-from farpane.render.diff import Line, change_lines, diff, hunk_lines, stat
+from farpane.render.diff import Run, change_runs, diff, hunk_runs, stat
 from farpane.render.markdown import markdown
 from farpane.render.text import escape, first_line, plain, revealed
 
@@ -19,7 +19,7 @@ def call_detail(call: ToolCall) -> str:
 
 def card(call: ToolCall, result: ToolResult | None, clip: Clip) -> str:
     state = result.state if result else "running"
-    changed = _changed_lines(call, result)
+    changed = _changes(call, result)
     body = [_part(part, clip) for part in call.parts if not isinstance(part, Change)]
     if changed:
         body.append(diff(changed, clip))
@@ -43,10 +43,10 @@ def _label(text: str) -> str:
     return escape(revealed(first_line(text, SUBJECT_LENGTH)))
 
 
-def _changed_lines(call: ToolCall, result: ToolResult | None) -> list[Line]:
+def _changes(call: ToolCall, result: ToolResult | None) -> list[Run]:
     if result and result.hunks:
-        return hunk_lines(result.hunks)
-    return [line for part in call.parts if isinstance(part, Change) for line in change_lines(part)]
+        return hunk_runs(result.hunks)
+    return [run for part in call.parts if isinstance(part, Change) for run in change_runs(part)]
 
 
 def _result(result: ToolResult, clip: Clip) -> str:
@@ -66,7 +66,7 @@ def _part(part: Part, clip: Clip) -> str:
         case Prose(text):
             return f'<div class="prose">{markdown(clip.text(text, MESSAGE))}</div>'
         case Change():
-            return diff(change_lines(part), clip)
+            return diff(change_runs(part), clip)
         case Fields(pairs):
             rows = (
                 f"<dt>{escape(revealed(name))}</dt><dd>{escape(revealed(clip.text(value, INPUT)))}</dd>"
