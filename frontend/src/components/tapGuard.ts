@@ -1,6 +1,7 @@
 // Keeps a tap that was meant for one thing from landing on the thing that took its place.
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import { online } from "../connection/link";
+import { useSettled } from "./settled";
 
 // Longer than the gap in a double tap, and shorter than it takes to read a dialog.
 const SETTLE_MS = 500;
@@ -18,17 +19,8 @@ export type TapGuard = (act: () => void) => TapProps;
  * changes. A tap runs the action that its button had when the finger came down, and only for the same subject.
  */
 export function useTapGuard(subject: string): TapGuard {
-  const [settled, setSettled] = useState<string | null>(null);
   const pressed = useRef<{ subject: string; act(): void } | null>(null);
-  useEffect(() => {
-    const timer = setTimeout(setSettled, SETTLE_MS, subject);
-    return () => {
-      clearTimeout(timer);
-      setSettled(null);
-    };
-  }, [subject]);
-
-  const ready = settled === subject && online.value;
+  const ready = useSettled(subject, SETTLE_MS) && online.value;
   return (act) => ({
     disabled: !ready,
     onPointerDown() {

@@ -19,12 +19,12 @@ export class Conversation {
   constructor(readonly id: string) {}
 
   /** Returns a function that stops following. */
-  follow(onReply: () => void): () => void {
+  follow(onItem: (item: Item) => void): () => void {
     return watch("conversation", this.id, {
       snapshot: (page) => this.catchUp(page),
       changed: (change) =>
         batch(() => {
-          if (change.items.some((item) => item.kind === "assistant")) onReply();
+          change.items.forEach(onItem);
           if (this.postponed) this.postponed.push(change);
           else this.apply(change);
         }),

@@ -13,8 +13,11 @@ const PREFIX = "outbox:";
 type LocalState = "held" | "sending" | "refused";
 export type Outgoing = Omit<Message, "state" | "dismissed"> & { state: Message["state"] | LocalState };
 
-const local = signal(loadAll<Outgoing>(PREFIX).sort((a, b) => a.at - b.at));
+const stored = () => loadAll<Outgoing>(PREFIX).sort((a, b) => a.at - b.at);
+const local = signal(stored());
 const accepted = signal<Outgoing[]>([]);
+/** Whether what was written earlier has gone out on this connection, so that a new message may follow. */
+let flushed = false;
 
 export const outgoing = computed(() => [...accepted.value, ...local.value]);
 
@@ -31,10 +34,10 @@ function upsert(list: Outgoing[], message: Outgoing): Outgoing[] {
 }
 
 function keep(message: Outgoing): boolean {
-  const stored = save(PREFIX + message.id, message);
-  if (stored) local.value = upsert(local.peek(), message);
+  const kept = save(PREFIX + message.id, message);
+  if (kept) local.value = upsert(local.peek(), message);
   else tell("This browser has no room to store the message, so it was not sent.", true);
-  return stored;
+  return kept;
 }
 
 function forget(id: string): void {
@@ -44,7 +47,7 @@ function forget(id: string): void {
 
 async function transmit(message: Outgoing): Promise<void> {
   const { session, id, text } = message;
-  if (!online.peek() || !keep({ ...message, state: "sending", note: null })) return;
+  if (!online.peek() || !flushed || !keep({ ...message, state: "sending", note: null })) return;
   try {
     await call("message.send", { session, id, text });
     forget(id);
@@ -59,9 +62,9 @@ export function send({ id: session, project }: Session, text: string): boolean {
   // crypto.randomUUID is missing on plain http.
   const id = Array.from(crypto.getRandomValues(new Uint32Array(4)), (word) => word.toString(36)).join("");
   const message: Outgoing = { id, session, project, text, at: Date.now(), state: "held", note: null };
-  const stored = keep(message);
-  if (stored) transmit(message);
-  return stored;
+  const kept = keep(message);
+  if (kept) transmit(message);
+  return kept;
 }
 
 /** If it is too late to change the message, the new text goes to the draft. */
@@ -84,6 +87,15 @@ export async function dismiss(message: Outgoing): Promise<void> {
   else await call("message.dismiss", { session: message.session, id: message.id });
 }
 
+/** A message's item comes just before word of its delivery, and a frame could be drawn between the two. */
+export function messageRecorded(session: string, text: string): void {
+  const list = accepted.peek();
+  const sent = list.find(
+    (it) => it.session === session && it.state === "sent" && it.text.trim() === text.trim(),
+  );
+  if (sent) accepted.value = without(list, sent.id);
+}
+
 export function followMessages(): void {
   listen("message.changed", ({ message }) => {
     const delivered = message.state === "delivered";
@@ -95,13 +107,19 @@ export function followMessages(): void {
     if (delivered && message.note) tell(message.note);
   });
 
-  onEachConnection(() =>
+  addEventListener("storage", () => {
+    local.value = stored();
+  });
+
+  onEachConnection(() => {
+    flushed = false;
     call("messages.watch", {}).then(({ messages }) => {
       batch(() => {
         for (const { id } of messages) forget(id);
         accepted.value = messages;
       });
+      flushed = true;
       for (const message of local.peek()) if (message.state !== "refused") transmit(message);
-    }, complain),
-  );
+    }, complain);
+  });
 }

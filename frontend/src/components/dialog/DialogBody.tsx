@@ -71,7 +71,7 @@ export function DialogBody({
           <Options dialog={dialog} pending={pending.value} guard={guard} onChoose={choose} onWrite={write} />
           <div class="ways-out">
             <a href={screenPath(session.id)}>{dialog.options.length ? "See the screen" : "Full screen"}</a>
-            {dialog.kind !== "permission" && (
+            {dialog.kind !== "permission" && !dialog.options.some(({ label }) => label === "Cancel") && (
               <button type="button" {...guard(() => attempt("cancel", () => call("dialog.cancel", target)))}>
                 Cancel
               </button>

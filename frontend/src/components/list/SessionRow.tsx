@@ -1,3 +1,4 @@
+import { textIn } from "../../browser/markup";
 import { sessionPath } from "../../browser/route";
 import { age } from "../../browser/time";
 import { draftOf } from "../../stores/drafts";
@@ -39,8 +40,7 @@ export function SessionRow({ session }: { session: Session }) {
 /** What is being asked. A permission's own question is nearly always "Do you want to proceed?". */
 function gist({ kind, title, question, html }: Dialog): string {
   if (kind !== "permission") return question ?? title;
-  const details = new DOMParser().parseFromString(html, "text/html");
-  const subject = details.querySelector("pre, dd, p")?.textContent;
+  const subject = textIn(html, "pre, dd, p");
   return subject ? `${title}: ${subject.slice(0, 200)}` : (question ?? title);
 }
 

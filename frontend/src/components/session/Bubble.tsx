@@ -6,6 +6,10 @@ import { dismiss, isStuck, type Outgoing, retry } from "../../stores/outbox";
 import { hasEnded } from "../../stores/sessions";
 import { tell } from "../../stores/toast";
 import { Button } from "../Button";
+import { Sentence } from "../Notices";
+import { useSettled } from "../settled";
+
+const USUAL_TRIP_MS = 800;
 
 const STATES: Record<Outgoing["state"], string> = {
   held: "Waiting for a connection",
@@ -27,6 +31,7 @@ interface Props {
 export function Bubble({ message, caption, onEdit }: Props) {
   const text = useRef<HTMLDivElement>(null);
   const warned = useSignal(false);
+  const slow = useSettled(message.id, USUAL_TRIP_MS);
   const state = message.state === "sending" && !online.value ? STATES.held : STATES[message.state];
   const ended = hasEnded(message.session);
   const stuck = isStuck(message);
@@ -43,6 +48,15 @@ export function Bubble({ message, caption, onEdit }: Props) {
     return warned.value || retry(message);
   }
 
+  // On its usual quick way it looks like the item that will replace it, so nothing flashes or moves.
+  if (!slow && !stuck && !message.note && online.value) {
+    return (
+      <div class="bubble">
+        <div class="text">{message.text}</div>
+      </div>
+    );
+  }
+
   return (
     <div class={`bubble ${message.state} ${stuck ? "stuck" : ""}`}>
       {caption && <p class="state">{caption}</p>}
@@ -51,7 +65,7 @@ export function Bubble({ message, caption, onEdit }: Props) {
       </div>
       <p class="state" role="status">
         <b>{state}</b>
-        {message.note && <span> · {message.note}</span>}
+        {message.note && <Sentence text={` · ${message.note}`} />}
       </p>
       {warned.value && (
         <p class="state" role="alert">

@@ -1,16 +1,17 @@
 // The conversation, then the reply being written, then the messages still on their way.
 import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { textIn } from "../../browser/markup";
 import { screenPath } from "../../browser/route";
 import { Scroller } from "../../browser/scrolling";
 import { visible } from "../../browser/visibility";
 import { online } from "../../connection/link";
 import { conversationOf } from "../../stores/conversation";
-import { type Outgoing, outgoing } from "../../stores/outbox";
+import { messageRecorded, type Outgoing, outgoing } from "../../stores/outbox";
 import { knownSession, liveSession } from "../../stores/sessions";
 import { complain } from "../../stores/toast";
 import { Turn } from "../../stores/turn";
-import type { Session } from "../../wire";
+import type { Item, Session } from "../../wire";
 import { Button } from "../Button";
 import { Callout, Empty } from "../Notices";
 import { Rendered } from "../Rendered";
@@ -27,7 +28,11 @@ export function Thread({ id, onEdit }: { id: string; onEdit(message: Outgoing): 
   const turn = useMemo(() => new Turn(id), [id]);
   const working = live?.status === "working";
   const watchTurn = working && visible.value;
-  useLayoutEffect(() => conversation?.follow(() => turn.replyRecorded()), [conversation, turn]);
+  function replaceStandIn({ kind, html }: Item) {
+    if (kind === "assistant") turn.replyRecorded();
+    if (kind === "user") messageRecorded(id, textIn(html, ".text") ?? "");
+  }
+  useLayoutEffect(() => conversation?.follow(replaceStandIn), [conversation, turn]);
   useEffect(() => (watchTurn ? turn.follow() : undefined), [watchTurn, turn]);
 
   const frame = useRef<HTMLDivElement>(null);
