@@ -82,7 +82,8 @@ async def facts(call: Call, params: Params) -> Facts:
 
 if __name__ == "__main__":
     config = Config(allowed_hosts=("desk.example",))
-    app = create_app(config, open_state(state_folder()), run_services, METHODS, files("farpane") / "static")
+    folder = state_folder()
+    app = create_app(config, open_state(folder), folder, run_services, METHODS, files("farpane") / "static")
     listener = listen("127.0.0.1", int(sys.argv[-1]))
     run_app(
         app, listener, lambda: print(f"listening on loopback, port {listener.getsockname()[1]}.", flush=True)

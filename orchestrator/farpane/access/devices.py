@@ -11,6 +11,8 @@ from farpane.refusal import Refusal
 
 DeviceKind = Literal["browser", "token"]
 NAME_LIMIT = 64
+# Made anew in the state folder after each revocation, which wakes the server to look at its open sockets.
+REVOCATION_FILE = "last-revocation"
 
 # In the order to try: an iPhone says "like Mac OS X", Android says "Linux", and Chrome says "Safari".
 _SYSTEMS = {

@@ -4,8 +4,9 @@ import time
 
 import click
 
-from farpane.access.devices import Devices
+from farpane.access.devices import REVOCATION_FILE, Devices
 from farpane.cli.opening import opened_state
+from farpane.config import state_folder
 
 
 @click.group(invoke_without_command=True)
@@ -32,4 +33,7 @@ def revoke(name: str) -> None:
     """Lock a device out, and close its open connections."""
     with opened_state() as state:
         Devices(state).revoke(name)
+    marker = state_folder() / REVOCATION_FILE
+    marker.unlink(missing_ok=True)
+    marker.touch(mode=0o600)
     click.echo(f"Revoked {name}.")

@@ -95,7 +95,7 @@ def _run(
     from farpane.server.running import run_app
     from farpane.server.services import run_services
 
-    app = create_app(config, state, run_services, METHODS, files("farpane") / "static")
+    app = create_app(config, state, state_folder(), run_services, METHODS, files("farpane") / "static")
     gc.freeze()
     gc.enable()
     run_app(app, listener, on_ready)

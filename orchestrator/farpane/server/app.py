@@ -4,16 +4,18 @@ import sqlite3
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from importlib.resources.abc import Traversable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from litestar import Litestar, Request, Response
 from litestar.exceptions import HTTPException
 from litestar.types import ASGIApp
 
-from farpane.access.devices import Devices
+from farpane.access.devices import REVOCATION_FILE, Devices
 from farpane.access.hosts import Hosts
 from farpane.access.pairing import Pairing
 from farpane.config import Config
+from farpane.files import FileEvents
 from farpane.refusal import Refusal
 from farpane.server.calls import Method
 from farpane.server.gate import Gate, refusal_response
@@ -37,15 +39,21 @@ _HTTP_ERRORS = {
 def create_app(
     config: Config,
     state: sqlite3.Connection,
+    state_folder: Path,
     run_services: RunServices,
     methods: Mapping[str, Method],
     static: Traversable,
 ) -> ASGIApp:
     parts = Parts(Hosts(config), Devices(state), Pairing(state), StaticFiles(static), Dispatcher(methods))
 
+    def notice_revocation(path: Path) -> None:
+        if path.name == REVOCATION_FILE:
+            parts.revocations.publish(None)
+
     @asynccontextmanager
     async def lifespan(_: Litestar) -> AsyncIterator[None]:
-        async with run_services(config, state) as parts.services:
+        async with FileEvents() as files, run_services(config, state) as parts.services:
+            files.watch(state_folder, notice_revocation)
             yield
 
     app = Litestar(

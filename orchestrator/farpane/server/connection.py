@@ -10,14 +10,13 @@ from anyio.lowlevel import checkpoint
 from litestar import WebSocket
 from litestar.exceptions import WebSocketDisconnect
 
+from farpane.feed import Feed
 from farpane.server.calls import Watcher
 from farpane.server.watches import Backlog, SocketWatcher, Watches
 from farpane.wire.base import Wire
 
 REVOKED = (4401, "This device was revoked.")
 TOO_SLOW = (1013, "This client fell too far behind. Connect again.")
-# `farpane devices revoke` is another process. Asking costs microseconds, and only while a socket is open.
-REVOCATION_CHECK_SECONDS = 0.5
 CLOSE_SECONDS = 1
 
 # uvicorn raises OSError on a lost socket, and RuntimeError on one that its keepalive has just closed.
@@ -41,16 +40,18 @@ class Connection:
         self._traffic = anyio.create_task_group()
         self._close_with: tuple[int, str] | None = None
 
-    async def serve(self) -> None:
+    async def serve(self, revocations: Feed[None]) -> None:
         await self._socket.accept()
         # Calls have a group of their own and outlive the traffic: one may be halfway through typing.
         async with anyio.create_task_group() as calls:
+            stop_listening = revocations.listen(self._end_if_revoked)
             try:
                 async with self._traffic:
                     self._traffic.start_soon(self._read, calls)
                     self._traffic.start_soon(self._write)
-                    self._traffic.start_soon(self._await_revocation)
+                    self._end_if_revoked()  # during the handshake
             finally:
+                stop_listening()
                 self._watches.close()
             if self._close_with:
                 with anyio.move_on_after(CLOSE_SECONDS), suppress(*_GONE):
@@ -79,7 +80,6 @@ class Connection:
                 await self._socket.send_text(await self._backlog.take())
         self._end()
 
-    async def _await_revocation(self) -> None:
-        while not self._is_revoked():  # noqa: ASYNC110
-            await anyio.sleep(REVOCATION_CHECK_SECONDS)
-        self._end(REVOKED)
+    def _end_if_revoked(self, _: None = None) -> None:
+        if self._is_revoked():
+            self._end(REVOKED)

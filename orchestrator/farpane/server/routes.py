@@ -10,6 +10,7 @@ from litestar.datastructures import Cookie, State
 from farpane.access.devices import Devices
 from farpane.access.hosts import Hosts
 from farpane.access.pairing import Pairing
+from farpane.feed import Feed
 from farpane.refusal import Refusal
 from farpane.server.calls import Call, Watcher
 from farpane.server.connection import Connection
@@ -35,6 +36,7 @@ class Parts:
     static: StaticFiles
     dispatcher: Dispatcher
     notifications: NotificationEncoder = field(default_factory=NotificationEncoder)
+    revocations: Feed[None] = field(default_factory=Feed)
     services: "Services" = field(init=False)  # set by the lifespan
 
 
@@ -91,7 +93,7 @@ async def rpc_by_socket(socket: WebSocket[Any, Credential, Any], state: AppState
 
     await Connection(
         socket, answer, parts.notifications.encode, lambda: parts.devices.is_revoked(caller)
-    ).serve()
+    ).serve(parts.revocations)
 
 
 @route(["/", "/{path:path}"], http_method=["GET", "HEAD"])
