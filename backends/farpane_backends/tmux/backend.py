@@ -2,13 +2,14 @@
 
 import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from farpane_backends.protocol import Capture, Guard, Pane, PaneGone, ScreenChanged, Unreachable
 from farpane_backends.tmux.captures import Captures
-from farpane_backends.tmux.client import Client
+from farpane_backends.tmux.client import Client, Command
 from farpane_backends.tmux.guard import TERMINAL, condition
 
 _KEYS = {
@@ -71,11 +72,7 @@ class TmuxBackend:
             " ; ".join([*otherwise, "display-message -p refused"]),
         )
         if pastes:
-            # libtmux gives tmux no standard input, so text reaches its buffers through private files.
-            with TemporaryDirectory(prefix="farpane-") as folder:
-                for name, text in zip(buffers, pastes, strict=True):
-                    Path(folder, name).write_bytes(text.encode())
-                loads = (("load-buffer", "-b", name, f"{folder}/{name}") for name in buffers)
+            with _loading(dict(zip(buffers, pastes, strict=True))) as loads:
                 output = await self._client.run(*loads, guarded)
         else:
             output = await self._client.run(guarded)
@@ -84,6 +81,15 @@ class TmuxBackend:
             raise ScreenChanged
         if output.lines != ["written"]:
             raise Unreachable(f"tmux did not confirm the keys: {output.error}")
+
+
+@contextmanager
+def _loading(buffers: dict[str, str]) -> Iterator[list[Command]]:
+    """libtmux gives tmux no standard input, so text reaches its buffers through short-lived private files."""
+    with TemporaryDirectory(prefix="farpane-") as folder:
+        for name, text in buffers.items():
+            Path(folder, name).write_bytes(text.encode())
+        yield [("load-buffer", "-b", name, f"{folder}/{name}") for name in buffers]
 
 
 def _key(name: str) -> str:

@@ -11,9 +11,9 @@ class Params(Struct, frozen=True, forbid_unknown_fields=True):
     """A method's named params. On its own: a method that takes none."""
 
 
-class Done(Wire):
+class Done(Wire, frozen=True):
     """The result of a method that has nothing to report."""
 
 
-class SessionParams(Params):
+class SessionParams(Params, frozen=True):
     session: str

@@ -7,19 +7,19 @@ from farpane.wire.base import Params, Wire
 ItemKind = Literal["user", "assistant", "thinking", "tool", "notice"]
 
 
-class Item(Wire):
+class Item(Wire, frozen=True):
     id: str
     kind: ItemKind
     html: str
     at: int | None = None
 
 
-class Page(Wire):
+class Page(Wire, frozen=True):
     items: list[Item]  # oldest first
     before: str | None  # pass it back for the page before this one; null at the start
 
 
-class ConversationChanged(Wire):
+class ConversationChanged(Wire, frozen=True):
     conversation: str
     items: list[Item]  # a known id replaces its item in place; a new one goes at the end
     # After a rewind or a rewritten file: drop every item, and take `items` and `before` as the last page.
@@ -27,17 +27,17 @@ class ConversationChanged(Wire):
     before: str | None = None
 
 
-class WholeItem(Wire):
+class WholeItem(Wire, frozen=True):
     item: Item
 
 
-class ConversationParams(Params):
+class ConversationParams(Params, frozen=True):
     conversation: str
 
 
-class PageParams(ConversationParams):
+class PageParams(ConversationParams, frozen=True):
     before: str | None = None
 
 
-class ItemParams(ConversationParams):
+class ItemParams(ConversationParams, frozen=True):
     item: str

@@ -10,7 +10,7 @@ DialogKind = Literal["permission", "question", "plan", "picker", "trust", "unkno
 Effect = Literal["accept", "widen", "reject", "choose", "toggle", "submit"]
 
 
-class Option(Wire):
+class Option(Wire, frozen=True):
     id: str
     label: str  # whole, in the terminal's words
     effect: Effect = "choose"
@@ -19,7 +19,7 @@ class Option(Wire):
     checked: bool | None = None  # a check box's state, or true on a picker's value in force
 
 
-class Tab(Wire):
+class Tab(Wire, frozen=True):
     """One of several questions asked together."""
 
     label: str
@@ -27,7 +27,7 @@ class Tab(Wire):
     answered: bool
 
 
-class Obstacle(Wire):
+class Obstacle(Wire, frozen=True):
     """Why no key can be pressed safely now."""
 
     reason: str
@@ -35,7 +35,7 @@ class Obstacle(Wire):
     remedy: str | None = None  # the label of a button that calls `session.unblock`
 
 
-class Dialog(Wire):
+class Dialog(Wire, frozen=True):
     id: str  # names one showing; an identical dialog shown later has another
     kind: DialogKind
     title: str
@@ -48,10 +48,10 @@ class Dialog(Wire):
     subagent: str | None = None  # the subagent that asks
 
 
-class DialogParams(SessionParams):
+class DialogParams(SessionParams, frozen=True):
     dialog: str
 
 
-class AnswerParams(DialogParams):
+class AnswerParams(DialogParams, frozen=True):
     option: str
     text: str | None = None

@@ -11,7 +11,7 @@ from farpane.wire.base import SessionParams, Wire
 MessageState = Literal["queued", "sent", "delivered", "unknown", "failed"]
 
 
-class Message(Wire):
+class Message(Wire, frozen=True):
     id: str
     session: str  # which may have ended
     project: str
@@ -22,24 +22,24 @@ class Message(Wire):
     dismissed: bool = False  # cancelled, or put away after failing
 
 
-class MessageList(Wire):
+class MessageList(Wire, frozen=True):
     """Every message that is neither delivered nor dismissed, oldest first."""
 
     messages: list[Message]
 
 
-class MessageChanged(Wire):
+class MessageChanged(Wire, frozen=True):
     message: Message
 
 
-class Receipt(Wire):
+class Receipt(Wire, frozen=True):
     state: MessageState
     note: str | None = None
 
 
-class MessageParams(SessionParams):
+class MessageParams(SessionParams, frozen=True):
     id: Annotated[str, Meta(min_length=1, max_length=128)]
 
 
-class SendParams(MessageParams):
+class SendParams(MessageParams, frozen=True):
     text: str

@@ -15,7 +15,7 @@ KeyName = Literal[
 ]  # fmt: skip
 
 
-class Run(Wire, omit_defaults=True):
+class Run(Wire, omit_defaults=True, frozen=True):
     """Text in one style. A colour is an index into the 256-colour palette, or "#rrggbb"."""
 
     text: str
@@ -29,26 +29,26 @@ class Run(Wire, omit_defaults=True):
     strike: bool = False
 
 
-class ScreenView(Wire):
+class ScreenView(Wire, frozen=True):
     session: str
     columns: int
     rows: tuple[tuple[Run, ...], ...]
 
 
-class Activity(Wire):
+class Activity(Wire, frozen=True):
     session: str
     line: str | None = None  # the agent's activity line, such as "Reading… (3s)"
     html: str = ""  # the reply that is being written; the transcript gets it only when it ends
 
 
-class SeenParams(SessionParams):
+class SeenParams(SessionParams, frozen=True):
     # The id of the dialog that the user sees, or null. Nothing is pressed if another has opened.
     dialog: str | None = None
 
 
-class PressParams(SeenParams, kw_only=True):
+class PressParams(SeenParams, kw_only=True, frozen=True):
     key: KeyName
 
 
-class TypeParams(SeenParams, kw_only=True):
+class TypeParams(SeenParams, kw_only=True, frozen=True):
     text: Annotated[str, Meta(min_length=1, max_length=4096)]

@@ -8,7 +8,7 @@ from farpane.wire.dialogs import Dialog, Obstacle
 Status = Literal["blocked", "working", "idle", "unknown"]
 
 
-class Mode(Wire):
+class Mode(Wire, frozen=True):
     """A permission mode."""
 
     id: str
@@ -16,7 +16,7 @@ class Mode(Wire):
     asks: bool  # false when the agent may act in it without asking
 
 
-class Controls(Wire):
+class Controls(Wire, frozen=True):
     """How the agent is set. A field is null until the agent has shown it."""
 
     mode: Mode | None = None
@@ -29,7 +29,7 @@ class Controls(Wire):
     cost_usd: float | None = None
 
 
-class Session(Wire):
+class Session(Wire, frozen=True):
     id: str
     agent: str  # "claude"
     agent_label: str  # "Claude Code"
@@ -49,36 +49,36 @@ class Session(Wire):
     controls: Controls = Controls()
 
 
-class BackendState(Wire):
+class BackendState(Wire, frozen=True):
     name: str
     state: Literal["online", "offline", "missing"]  # offline: installed, but no server answers
     message: str | None = None  # what is wrong, with the next step
 
 
-class SessionList(Wire):
+class SessionList(Wire, frozen=True):
     sessions: list[Session]
     backends: list[BackendState]
 
 
-class SessionChanged(Wire):
+class SessionChanged(Wire, frozen=True):
     session: Session
 
 
-class SessionRemoved(Wire):
+class SessionRemoved(Wire, frozen=True):
     id: str
 
 
-class BackendsChanged(Wire):
+class BackendsChanged(Wire, frozen=True):
     backends: list[BackendState]
 
 
-class Stopped(Wire):
+class Stopped(Wire, frozen=True):
     returned: str | None = None  # a message that the agent had not begun, handed back for editing
 
 
-class ModeParams(SessionParams):
+class ModeParams(SessionParams, frozen=True):
     mode: str
 
 
-class PickerParams(SessionParams):
+class PickerParams(SessionParams, frozen=True):
     picker: str

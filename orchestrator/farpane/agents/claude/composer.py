@@ -1,0 +1,67 @@
+"""The composer: a prompt glyph between two full-width rules, with only a footer below.
+
+Anything that the model or the user wrote is indented, so only Claude Code can draw at column 0.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from farpane.agents.reading import Composer
+from farpane.terminal.screen import Line
+from farpane.terminal.wrapping import reflow
+
+_RULE = re.compile(r"─{3}.*─$")  # the top one can hold the session's name, or "↑ 26 more"
+_PROMPT = re.compile(r"[❯>!](\s|$)")
+_MORE = re.compile(r"[↑↓] \d+ more")
+
+
+class Box(NamedTuple):
+    top: int
+    bottom: int
+    composer: Composer
+    shell: bool  # in shell mode, where Enter runs the draft
+    footer: str
+
+
+def find_composer(lines: Sequence[Line], columns: int) -> Box | None:
+    flush = [row for row, line in enumerate(lines) if line.text and not line.indent]
+    rules = [row for row in flush if _RULE.match(lines[row].text)]
+    if len(rules) < 2 or rules[-1] != flush[-1]:
+        return None
+    top, bottom = rules[-2:]
+    rows = lines[top + 1 : bottom]
+    partial = bool(_MORE.search(lines[top].text + lines[bottom].text))
+    if not rows or not (partial or _PROMPT.match(rows[0].text)) or any(top + 1 < r < bottom for r in flush):
+        return None
+    footer = "\n".join(line.words for line in lines[bottom + 1 :])
+    notices = lines[top - 1].text if top and lines[top - 1].indent else ""
+    composer = Composer(
+        draft=_draft(rows, columns),
+        partial=partial,
+        stashed="stashed" in notices + footer,
+        modal="-- INSERT --" in footer,
+    )
+    return Box(top, bottom, composer, rows[0].text.startswith("!"), footer)
+
+
+def typed_text(line: Line) -> str:
+    """A field's row without its placeholder or hint: the cursor, then dim or grey text to the end."""
+    letters = list(line.letters())
+    cursor = next((at for at, (_, style) in enumerate(letters) if style.reverse), None)
+    ghost = len(letters)
+    while ghost and (letters[ghost - 1][1].dim or letters[ghost - 1][0] == " "):
+        ghost -= 1
+    if ghost < len(letters):
+        # The cursor is drawn over a placeholder's first letter.
+        return line.text[: ghost - 1 if cursor == ghost - 1 else ghost].rstrip()
+    if cursor is not None and line.text.startswith("/") and letters[cursor][0] == " ":
+        hint = {style.fg for _, style in letters[cursor + 1 :]}
+        if len(hint) == 1 and hint != {None}:  # a command's argument hint
+            return line.text[:cursor].rstrip()
+    return line.text
+
+
+def _draft(rows: Sequence[Line], columns: int) -> str:
+    typed = ["  " + typed_text(row.cut(2)) for row in rows]
+    return reflow(typed, columns - 2, margin=2).rstrip()

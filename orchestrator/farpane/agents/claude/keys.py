@@ -1,0 +1,117 @@
+"""Claude Code's key plans."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from farpane.agents.claude.pasting import field_pastes, message_pastes
+from farpane.agents.plans import Plan, Step, select, shows
+from farpane.agents.reading import Choice, Reading, Shown
+from farpane.refusal import Refusal
+from farpane.wire.sessions import Mode
+
+# In a pane of a few rows even a small paste is folded away.
+_FOLDED = re.compile(r"\[Pasted text #\d+[^\]]*\]")
+_SHIELD = "."
+
+
+def answer(dialog: Shown, choice: Choice, text: str | None) -> Plan:
+    if text:
+        yield from _answer_in_words(dialog, choice, text)
+    elif choice.digit and not _takes_digits_as_text(dialog):
+        yield Step((choice.digit,))
+    elif choice.scrolls:
+        yield from select(dialog, choice)
+    elif dialog.commit is None:
+        raise Refusal(
+            "saves_default", "This Claude Code would save that as your default. To do so, use the screen."
+        )
+    else:
+        yield from select(dialog, choice)
+        yield Step((dialog.commit,))
+
+
+def _takes_digits_as_text(dialog: Shown) -> bool:
+    # "Don't ask again for: npm test *" is a field too, while it is selected.
+    selected = dialog.choice_at(dialog.selected)
+    return dialog.field is not None or (
+        selected is not None and selected.option.effect == "widen" and dialog.kind == "permission"
+    )
+
+
+def _answer_in_words(dialog: Shown, choice: Choice, text: str) -> Plan:
+    dialog = yield from select(dialog, choice)
+    if dialog.field is None:
+        yield Step(("tab",), until=_field(lambda field: field == ""))
+    yield Step(pastes=field_pastes(text), until=_field(lambda field: shows(field, text, partial=True)))
+    if choice.option.effect == "toggle":  # Enter keeps the text and moves on to Submit
+        yield Step(("enter",), until=lambda now: now.dialog is not None and now.dialog.field is None)
+    else:
+        yield Step(("enter",))
+
+
+def _field(test: Callable[[str], bool]) -> Callable[[Reading], bool]:
+    return lambda now: now.dialog is not None and now.dialog.field is not None and test(now.dialog.field)
+
+
+def _draft(test: Callable[[str], bool]) -> Callable[[Reading], bool]:
+    return lambda now: now.composer is not None and test(now.composer.draft)
+
+
+def set_draft_aside(reading: Reading) -> Step | None:
+    # There is one slot, and a second stash would overwrite it.
+    if reading.composer is None or reading.composer.stashed:
+        return None
+    return Step(("ctrl+s",), until=lambda now: now.composer is None or not now.composer.draft)
+
+
+def type_message(text: str) -> Step:
+    pastes = message_pastes(text)
+
+    def holds(now: Reading) -> bool:
+        if now.composer is None or (now.obstacle and now.obstacle.reason == "shell_mode"):
+            return False
+        draft = now.composer.draft
+        after_fold = _FOLDED.split(draft)[-1]
+        if after_fold != draft and not _FOLDED.search(text):
+            return not after_fold.strip() or shows(after_fold, text, partial=True)
+        return shows(draft, text, partial=now.composer.partial)
+
+    return Step(pastes=pastes, until=holds)
+
+
+def submit(text: str) -> Step:
+    # A draft disables any dialog that has opened since the paste, so this Enter can only send.
+    holds = type_message(text).until
+    assert holds
+    return Step(("enter",), until=lambda now: not holds(now))
+
+
+def interrupt(reading: Reading) -> Plan:
+    if reading.composer and reading.composer.modal:
+        yield Step(("escape",), until=lambda now: not (now.composer and now.composer.modal))
+    yield Step(("escape",), until=lambda now: True)  # only the status file can tell, and the writer reads it
+
+
+def clear_draft() -> Step:
+    return Step(("ctrl+c",), until=_draft(lambda draft: not draft))
+
+
+def switch_mode(reading: Reading, modes: Sequence[Mode], target: Mode) -> Plan:
+    """Shift+Tab approves an edit if its dialog has just opened. A draft disables dialogs, so keep one."""
+    shielded = reading.composer is not None and not reading.composer.draft
+    if shielded:
+        reading = yield Step(pastes=(_SHIELD,), until=_draft(bool))
+    for _ in modes:
+        if (mode := reading.mode) == target:
+            break
+        # All in one write, so that the modes in between never govern a tool call.
+        presses = (modes.index(target) - modes.index(mode)) % len(modes) if mode in modes else 1
+        reading = yield Step(("shift+tab",) * presses, until=_mode_other_than(mode))
+    if shielded and reading.composer and reading.composer.draft == _SHIELD:
+        yield Step(("ctrl+u",), until=lambda now: not (now.composer and now.composer.draft == _SHIELD))
+    if reading.mode != target:
+        raise Refusal("mode_unavailable", f"This session does not offer {target.label} mode.")
+
+
+def _mode_other_than(mode: Mode | None) -> Callable[[Reading], bool]:
+    return lambda now: now.mode not in (None, mode)

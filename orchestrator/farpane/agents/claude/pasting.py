@@ -1,0 +1,77 @@
+"""Turning a message into pastes that Claude Code takes as typed."""
+
+import re
+import unicodedata
+
+from farpane.refusal import Refusal
+from farpane.terminal.wrapping import squash
+
+# A paste of over 800 UTF-16 units or 3 lines is stored as <pasted_content>, which the model is told may
+# not be the user's words. Several smaller ones stay verbatim.
+_LONGEST = 390
+_MOST_BREAKS = 2
+
+# A control could end the paste early. A direction mark makes Claude Code ask for a second Enter.
+_DROPPED = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+_BREAK = re.compile("\r\n?|[\x85\u2028\u2029]")
+_IMAGE_SUFFIX = re.compile(r"\.(png|jpe?g|gif|webp)(?=['\"]?\s*$)", re.IGNORECASE)
+_COMMAND = re.compile(r"\s*/[\w:-]+(\s|$)")
+_EXITS = {"exit", "quit", ":q", ":q!", ":wq", ":wq!"}
+
+
+def check(text: str) -> None:
+    if not squash(text):
+        raise Refusal("empty_message", "The message is empty.")
+    if _clean(text).strip() in _EXITS:
+        raise Refusal("would_exit", "That word alone would close Claude Code. To close it, send /exit.")
+
+
+def is_command(text: str) -> bool:
+    return _COMMAND.match(text) is not None
+
+
+def message_pastes(text: str) -> tuple[str, ...]:
+    text = _clean(text).strip("\n")
+    # A leading "!" would run in a shell with no dialog.
+    return field_pastes(" " + text if text.startswith("!") else text)
+
+
+def field_pastes(text: str) -> tuple[str, ...]:
+    # Without a space at the end, Enter after "\" or ":smile" would edit instead of sending.
+    rest = _clean(text).rstrip() + " "
+    pastes: list[str] = []
+    start = 0
+    while start < len(rest):
+        end = _end(rest, start)
+        pastes.append(rest[start:end])
+        start = end
+    return tuple(pastes)
+
+
+def _clean(text: str) -> str:
+    return _DROPPED.sub("", _BREAK.sub("\n", text))
+
+
+def _end(text: str, start: int) -> int:
+    lines = text[start : start + _LONGEST].split("\n")[: _MOST_BREAKS + 1]
+    # A tab becomes four spaces before the length is judged.
+    paste = "\n".join(lines)
+    while len(paste) + 3 * paste.count("\t") > _LONGEST:
+        paste = paste[: len(paste) // 2]
+    # A paste that ends in an image's name is taken for the image.
+    if image := _IMAGE_SUFFIX.search(paste):
+        return start + image.end() - 1
+    end = start + len(paste)
+    # Each paste is normalised by itself, so keep a letter with its marks and an emoji whole.
+    whole = (at for at in range(end, start, -1) if at == len(text) or not _joined(text[at - 1], text[at]))
+    return next(whole, end)
+
+
+def _joined(before: str, after: str) -> bool:
+    return unicodedata.category(before) == "Cf" or unicodedata.category(after) in (
+        "Cf",
+        "Mn",
+        "Mc",
+        "Me",
+        "Sk",
+    )

@@ -1,0 +1,94 @@
+"""What an agent's screen says, in terms that are the same for every agent."""
+
+from msgspec import Struct
+
+from farpane.terminal.lists import Listing
+from farpane.wire.dialogs import DialogKind, Obstacle, Option, Tab
+from farpane.wire.sessions import Mode, Status
+
+DESK_TYPING = Obstacle("desk_typing", "Someone has begun to type an answer at the desk.")
+
+
+class Choice(Struct, frozen=True):
+    option: Option
+    position: int  # counted from 1 through the whole list, scrolled-away rows included
+    digit: str | None = None  # the key that picks it at once, as the screen numbers it
+    scrolls: bool = False  # stands for rows out of view: picking it only moves the selection there
+
+
+def scroll_choices(choices: list[Choice], listing: Listing) -> tuple[Choice, ...]:
+    """`choices`, with one more at each end where the list goes on out of view."""
+
+    def beyond(arrow: str, hidden: int | None, edge: Choice, step: int) -> list[Choice]:
+        if hidden is None:
+            return []
+        # Without a count, only one more row is certain to be there.
+        position = edge.position + step * min(hidden or 1, len(choices))
+        label = f"{arrow} {hidden} more" if hidden else f"{arrow} more"
+        return [Choice(Option(str(position), label), position, scrolls=True)]
+
+    return (
+        *beyond("↑", listing.above, choices[0], -1),
+        *choices,
+        *beyond("↓", listing.below, choices[-1], 1),
+    )
+
+
+class Shown(Struct, frozen=True):
+    """A dialog as the screen has it."""
+
+    kind: DialogKind
+    title: str = ""
+    question: str | None = None
+    lead: str = ""  # what is said before the subject
+    subject: str = ""  # the command, diff or plan, row for row
+    language: str | None = None  # the subject's
+    notes: str = ""  # what is said after it
+    clipped: bool = False
+    choices: tuple[Choice, ...] = ()
+    tabs: tuple[Tab, ...] = ()
+    position: str | None = None
+    subagent: str | None = None
+    selected: int | None = None  # a Choice.position
+    field: str | None = None  # the text in the selected row's field, when that has the keyboard
+    arrows: tuple[str, str] = ("up", "down")
+    commit: str | None = "enter"  # takes the selected row; None if that would change a saved default
+
+    @property
+    def outline(self) -> tuple[object, ...]:
+        """What stays the same while the dialog is scrolled, moved through or typed in."""
+        return self.kind, "".join((self.question or "").split()), self.position, self.tabs
+
+    @property
+    def fingerprint(self) -> tuple[object, ...]:
+        """What is asked and what each option's id means, whatever the width and the selection."""
+        options = [choice.option for choice in self.choices]
+        said = [self.title, self.lead, self.subject, self.notes, *(option.label for option in options)]
+        unwrapped = ["".join(text.split()) for text in said]
+        return self.outline, self.subagent, unwrapped, [(option.id, option.checked) for option in options]
+
+    def choice_at(self, position: int | None) -> Choice | None:
+        return next((choice for choice in self.choices if choice.position == position), None)
+
+
+class Composer(Struct, frozen=True):
+    draft: str
+    partial: bool = False  # more of the draft is out of view
+    stashed: bool = False  # another draft has been set aside
+    modal: bool = False  # the first Escape only leaves an editing mode
+
+
+class Reading(Struct, frozen=True):
+    status: Status
+    rows: range = range(0)  # of the dialog or composer: what must not change between a look and a key
+    dialog: Shown | None = None
+    composer: Composer | None = None
+    obstacle: Obstacle | None = None
+    remedy: tuple[str, ...] = ()  # the keys that clear the obstacle
+    mode: Mode | None = None
+    ungated: bool = False  # in that mode the agent skips permissions
+    model: str | None = None
+    effort: str | None = None
+    activity: str | None = None
+    reply: tuple[str, ...] = ()  # the last thing on screen, if that is the agent's prose
+    reply_cut: bool = False  # its beginning has scrolled away

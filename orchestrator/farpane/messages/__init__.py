@@ -1,0 +1,1 @@
+"""Messages: stored before they are acknowledged, typed once, and confirmed by the transcript."""

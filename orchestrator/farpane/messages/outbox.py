@@ -1,0 +1,120 @@
+"""What clients can do with messages, and what becomes of those whose session has ended."""
+
+import contextlib
+import sqlite3
+import time
+from pathlib import Path
+
+from farpane.agents.registry import AGENTS
+from farpane.conversations.library import Conversations
+from farpane.messages.confirmation import awaited, confirm
+from farpane.messages.courier import Courier
+from farpane.messages.letters import UNDER_WAY, Letter, Letters
+from farpane.refusal import Refusal
+from farpane.sessions.roster import Roster
+from farpane.sessions.session import LiveSession
+from farpane.sessions.writer import Writer, check_length
+from farpane.wire.messages import Message, Receipt
+
+
+def _now() -> int:
+    return int(time.time() * 1000)
+
+
+class Outbox:
+    def __init__(self, state: sqlite3.Connection, roster: Roster, conversations: Conversations) -> None:
+        self._store = Letters(state, _now())
+        self._roster, self._conversations = roster, conversations
+        self._couriers: dict[str, Courier] = {}
+        self.changes = self._store.changes
+        roster.accompany(self._carry, afterwards=self._settle)
+
+    async def run(self) -> None:
+        """Settle the messages of sessions that ended while Farpane was not running."""
+        await self._roster.surveyed()
+        for session in {letter.session for letter in self._store.open()} - self._couriers.keys():
+            await self._settle(session)
+
+    def undelivered(self) -> list[Message]:
+        return [letter.message() for letter in self._store.open()]
+
+    async def send(self, session: str, id: str, text: str) -> Receipt:
+        await self._roster.surveyed()
+        if (letter := self._store.find(session, id)) is None:
+            live = self._checked(session, text)
+            letter = Letter(id, session, live.project, text, _now())
+            self._store.add(letter)
+            self._wake(session)
+        return letter.receipt()
+
+    def edit(self, session: str, id: str, text: str) -> Receipt:
+        letter = self._changeable(session, id)
+        self._checked(session, text)
+        if letter.stage == "unknown":
+            raise Refusal("already_sent", "That message may have arrived. Send a new one instead.")
+        self._store.update(letter, text=text)
+        return letter.receipt()
+
+    async def retry(self, session: str, id: str) -> Receipt:
+        await self._roster.surveyed()
+        letter = self._find(session, id)
+        if letter.stage in ("unknown", "failed") and not letter.dismissed:
+            self._roster.session(session)
+            self._store.update(letter, stage="queued", note=None)
+            self._wake(session)
+        return letter.receipt()
+
+    def dismiss(self, session: str, id: str) -> Receipt:
+        letter = self._find(session, id)
+        if not letter.dismissed:
+            cancelled = {"stage": "failed", "note": "Cancelled."} if letter.stage == "queued" else {}
+            self._store.update(self._changeable(session, id), dismissed=True, **cancelled)
+        return letter.receipt()
+
+    def _checked(self, session: str, text: str) -> LiveSession:
+        live = self._roster.session(session)
+        check_length(text)
+        live.agent.check(text)
+        return live
+
+    def _find(self, session: str, id: str) -> Letter:
+        if (letter := self._store.find(session, id)) is None:
+            raise Refusal("unknown_message", "That session has no message with that id.")
+        return letter
+
+    def _changeable(self, session: str, id: str) -> Letter:
+        letter = self._find(session, id)
+        if letter.stage in UNDER_WAY or letter.is_finished:
+            raise Refusal("already_sent", "That message has already gone.")
+        return letter
+
+    def _wake(self, session: str) -> None:
+        if courier := self._couriers.get(session):
+            courier.bell.ring()
+            self._roster.session(session).lookout.cue()
+
+    async def _carry(self, session: LiveSession, writer: Writer) -> None:
+        courier = self._couriers[session.id] = Courier(self._store, session, writer)
+        try:
+            await courier.run()
+        finally:
+            del self._couriers[session.id]
+
+    async def _settle(self, session: str) -> None:
+        """The session has ended, so the transcript has had its last word."""
+        for letter in awaited(self._store.open(session)):
+            if letter.is_finished or (agent := AGENTS.get(letter.agent or "")) is None:
+                continue
+            home, conversation = Path(letter.home or ""), letter.conversation or ""
+            attachment = self._conversations.attach(agent.transcripts, home, conversation, lambda: None)
+            with contextlib.closing(attachment), contextlib.suppress(Refusal):
+                prompts = await attachment.prompts(letter.mark or 0)
+                same = [each for each in self._store.open(session) if each.conversation == conversation]
+                confirm(self._store, same, prompts, agent)
+        for letter in self._store.open(session):
+            if letter.stage == "queued":
+                self._store.update(letter, stage="failed", note="The session ended before this was sent.")
+            elif letter.stage in UNDER_WAY:
+                self._store.update(
+                    letter, stage="unknown", note="The session ended before it confirmed this."
+                )

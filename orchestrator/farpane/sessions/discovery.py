@@ -1,0 +1,72 @@
+"""Finding backend servers, and deciding when to scan them. File events lead; polling is the backstop."""
+
+from collections.abc import Callable, Sequence
+
+import anyio
+from anyio.abc import TaskGroup
+
+from farpane.agents.protocol import Agent
+from farpane.feed import Feed
+from farpane.sessions.bell import Bell
+from farpane.sessions.host import Host
+from farpane.sessions.lookout import Lookout
+from farpane.sessions.processes import Processes
+from farpane.wire.sessions import BackendsChanged, BackendState
+from farpane_backends.protocol import Multiplexer, NotRunning
+
+ATTENTIVE = 2.0  # seconds between scans
+DORMANT = 15.0  # and with no session and no watcher
+
+
+class Discovery:
+    def __init__(
+        self,
+        multiplexers: Sequence[Multiplexer],
+        agents: Sequence[Agent],
+        found: Callable[[Host, Lookout], None],
+        tasks: TaskGroup,
+    ) -> None:
+        self.changes: Feed[BackendsChanged] = Feed()
+        self.states: list[BackendState] = []
+        self.last_scan = 0.0
+        self.bell = Bell()
+        self._multiplexers, self._agents, self._found, self._tasks = multiplexers, agents, found, tasks
+        self._processes = Processes()
+        self._hosts: dict[tuple[str, str], Host] = {}
+
+    async def run(self, attentive: Callable[[], bool]) -> None:
+        while True:
+            await self.bell.sleep(ATTENTIVE if attentive() else DORMANT)
+            self.rescan()
+
+    def rescan(self, *, thorough: bool = False) -> list[anyio.Event]:
+        """Returns an event for each host, set once it has been scanned."""
+        self.last_scan = anyio.current_time()
+        wanted = {(each.name, address): each for each in self._multiplexers for address in each.addresses()}
+        for key in self._hosts.keys() - wanted.keys():
+            self._hosts.pop(key).close()
+        for key in wanted.keys() - self._hosts.keys():
+            host = self._hosts[key] = Host(wanted[key], key[1], self._agents, self._processes, self._found)
+            self._tasks.start_soon(host.run, self._restate)
+        self._restate()
+        return [host.rescan(thorough=thorough) for host in self._hosts.values()]
+
+    def _restate(self) -> None:
+        states = [self._state(multiplexer) for multiplexer in self._multiplexers]
+        if states != self.states:
+            self.states = states
+            self.changes.publish(BackendsChanged(states))
+
+    def _state(self, multiplexer: Multiplexer) -> BackendState:
+        name = multiplexer.name
+        errors = [host.error for host in self._hosts.values() if host.multiplexer is multiplexer]
+        trouble = next((str(error) for error in errors if error and not isinstance(error, NotRunning)), None)
+        if None in errors:
+            return BackendState(name, "online", trouble)
+        if not multiplexer.installed():
+            return BackendState(
+                name, "missing", f"{name} is not installed. Farpane will pick it up once it is."
+            )
+        return BackendState(
+            name, "offline", trouble or f"{name} is not running. Start it, and Farpane will pick it up."
+        )

@@ -1,0 +1,113 @@
+"""Carrying out key plans: look, press under a guard, then see the effect."""
+
+from collections.abc import Callable
+
+import anyio
+
+from farpane.agents.plans import Plan, Step, dialog_changed
+from farpane.refusal import Refusal
+from farpane.sessions.lookout import Lookout
+from farpane.sessions.looks import Look
+from farpane.sessions.verdict import Verdict
+from farpane.wire.dialogs import Obstacle
+from farpane_backends.protocol import BackendError, ScreenChanged
+
+EFFECT = 3.0  # seconds to wait for a key to show
+_STALE = 0.1  # a look older than this could have missed a whole dialog
+_TRIES = 6
+
+
+class Unwritten(Refusal):
+    """This step wrote nothing."""
+
+    @classmethod
+    def because(cls, obstacle: Obstacle) -> "Unwritten":
+        return cls(obstacle.reason, obstacle.message)
+
+
+def no_effect() -> Refusal:
+    return Refusal("no_effect", "The key was pressed, but the agent has not reacted. It is still waiting.")
+
+
+class Keyboard:
+    """Only the pane's Writer uses it, under its lock."""
+
+    def __init__(self, lookout: Lookout, verdict: Verdict) -> None:
+        self._lookout, self._verdict = lookout, verdict
+
+    async def play(self, plan: Plan, look: Look) -> Look:
+        try:
+            step = next(plan)
+            while True:
+                look = await self.step(step, look)
+                step = plan.send(look.reading)
+        except StopIteration:
+            return look
+
+    async def step(self, step: Step, look: Look, seconds: float = EFFECT) -> Look:
+        """Write `step` to the screen that `look` saw, and return the look that shows its effect."""
+        before = await self.write(step, look)
+        if (until := step.until) is None:
+            return await self._effect(lambda now: not _same_showing(before, now), seconds)
+        # What comes after must not be typed into another dialog, however alike.
+        within = before.reading.composer is None and before.reading.dialog is not None
+        look = await self._effect(
+            lambda now: until(now.reading) or (within and now.stamp != before.stamp), seconds
+        )
+        if within and not _same_wait(before, look):
+            raise dialog_changed()
+        return look
+
+    async def write(self, step: Step, look: Look) -> Look:
+        """Returns the look that the write went ahead on."""
+        meant = look
+        for _ in range(_TRIES):
+            if look.barrier:
+                raise Unwritten.because(look.barrier)
+            if _focus(look) != _focus(meant):
+                break
+            if anyio.current_time() - look.at < _STALE or look is not meant:
+                try:
+                    await self._lookout.backend.write(self._lookout.pane, look.guard, step.pastes, step.keys)
+                except ScreenChanged:
+                    pass  # perhaps it only moved
+                except BackendError as error:
+                    raise self._lookout.refusal(error) from None
+                else:
+                    self._verdict.pressed(anyio.current_time())
+                    return look
+            look = await self._lookout.look()
+        if meant.reading.dialog:
+            changed = dialog_changed()
+            raise Unwritten(changed.reason, changed.message)
+        raise Unwritten("screen_changed", "The screen changed just then, so nothing was pressed.")
+
+    async def _effect(self, test: Callable[[Look], bool], seconds: float) -> Look:
+        look = await self._lookout.until(test, seconds)
+        if not test(look):
+            raise no_effect()
+        return look
+
+
+def _focus(look: Look) -> tuple[object, ...]:
+    """Everything that decides what a key would do."""
+    reading, dialog = look.reading, look.reading.dialog
+    if composer := reading.composer:
+        # With a draft there, a dialog that opens meanwhile takes no keys.
+        return composer, reading.mode, None if composer.draft else (look.stamp, reading.obstacle)
+    return look.stamp, reading.obstacle, dialog and (dialog.fingerprint, dialog.selected, dialog.field)
+
+
+def _same_showing(before: Look, now: Look) -> bool:
+    old, new = before.reading.dialog, now.reading.dialog
+    return (
+        now.stamp == before.stamp
+        and old is not None
+        and new is not None
+        and old.fingerprint == new.fingerprint
+    )
+
+
+def _same_wait(before: Look, now: Look) -> bool:
+    old, new = before.reading.dialog, now.reading.dialog
+    return now.stamp == before.stamp and old is not None and new is not None and old.outline == new.outline

@@ -1,0 +1,109 @@
+"""Looking at one agent's pane: on a cue, at the pace that someone asks for, or on demand."""
+
+from collections.abc import Callable
+
+import anyio
+import psutil
+from msgspec.structs import replace
+
+from farpane.agents.protocol import Agent, Report, Witness
+from farpane.feed import Feed
+from farpane.refusal import Refusal
+from farpane.sessions.bell import Bell
+from farpane.sessions.looks import Look
+from farpane.terminal.screen import parse
+from farpane_backends.protocol import Backend, BackendError, Capture, NotRunning, Pane, PaneGone
+
+Pace = Callable[[], float | None]  # seconds between looks, or None for no wish
+
+
+def session_ended() -> Refusal:
+    return Refusal("session_ended", "That session has ended.")
+
+
+class Lookout:
+    def __init__(self, backend: Backend, pane: Pane, agent: Agent, witness: Witness) -> None:
+        self.backend, self.pane, self.agent, self.witness = backend, pane, agent, witness
+        self.looks: Feed[Look] = Feed()
+        self.troubles: Feed[str] = Feed()
+        self.latest: Look | None = None
+        self.ended = False
+        self._bell = Bell()
+        self._paces: list[Pace] = []
+
+    async def run(self) -> None:
+        """Returns when the agent or its pane is gone."""
+        while not self.ended:
+            try:
+                await self.look()
+                wishes = [period for pace in self._paces if (period := pace())]
+            except Refusal:
+                wishes = []
+            if not self.ended:
+                await self._bell.sleep(min(wishes, default=None))
+
+    def cue(self) -> None:
+        self._bell.ring()
+
+    def end(self) -> None:
+        self.ended = True
+        self.cue()
+
+    def keep_pace(self, pace: Pace) -> None:
+        """`pace` is asked after each look, so `cue` when its answer has quickened."""
+        self._paces.append(pace)
+
+    async def look(self) -> Look:
+        asked = anyio.current_time()
+        try:
+            capture = await self.backend.capture(self.pane)
+        except BackendError as error:
+            raise self.refusal(error) from None
+        report = await self._report(capture)
+        state = self.process_state()
+        if state is None:
+            self.end()
+        if self.ended:
+            raise session_ended()
+        suspended = state == psutil.STATUS_STOPPED
+        last = self.latest
+        if last and last.at > asked:
+            return last  # one that began later came back sooner
+        if last and last.capture == capture:
+            self.latest = replace(last, at=asked, report=report, suspended=suspended)
+        else:
+            screen = parse(capture.ansi, capture.columns)
+            self.latest = Look(asked, capture, screen, self.agent.read(screen), report, suspended)
+        self.looks.publish(self.latest)
+        return self.latest
+
+    async def until(self, test: Callable[[Look], bool], seconds: float) -> Look:
+        """The first look that passes `test`, or the last before time is up."""
+        began = anyio.current_time()
+        while True:
+            look = await self.look()
+            if test(look) or look.at - began >= seconds:
+                return look
+            await anyio.sleep(min((look.at - began) / 4, 0.05))
+
+    def refusal(self, error: BackendError) -> Refusal:
+        if isinstance(error, PaneGone | NotRunning):
+            self.end()
+            return session_ended()
+        self.troubles.publish(str(error))
+        return Refusal("backend_unreachable", str(error))
+
+    def process_state(self) -> str | None:
+        """psutil's word for the agent's state; None once it has exited."""
+        try:
+            state = self.witness.process.status()
+        except psutil.Error:
+            return None
+        return None if state in (psutil.STATUS_ZOMBIE, psutil.STATUS_DEAD) else state
+
+    async def _report(self, capture: Capture) -> Report:
+        for pause in (0.001, 0.004, 0.02):
+            if not (report := self.witness.report(capture.title)).torn:
+                return report
+            await anyio.sleep(pause)
+        return self.witness.report(capture.title)

@@ -1,0 +1,199 @@
+"""One agent in one pane: what the looks and the transcript add up to."""
+
+import contextlib
+import os
+import time
+from collections.abc import Iterator
+from pathlib import PurePath
+
+import anyio
+import psutil
+from msgspec.structs import replace
+
+from farpane.agents.transcripts import ToolCall
+from farpane.conversations.library import Conversations
+from farpane.feed import Feed
+from farpane.refusal import Refusal
+from farpane.sessions.bell import Bell
+from farpane.sessions.binding import Binding
+from farpane.sessions.lookout import Lookout
+from farpane.sessions.looks import Look
+from farpane.sessions.sheet import sheet
+from farpane.sessions.verdict import BLINK, Showing, Verdict
+from farpane.sessions.views import ActivityView, ScreenFeed
+from farpane.wire.dialogs import Dialog
+from farpane.wire.sessions import Controls, Session
+
+_WHILE_BLOCKED = 0.5  # the agent's report does not change between stacked dialogs
+
+
+class LiveSession:
+    def __init__(self, id: str, backend: str, lookout: Lookout, conversations: Conversations) -> None:
+        self.id, self.lookout, self.agent = id, lookout, lookout.agent
+        self.verdict = Verdict()
+        self.binding = Binding(conversations, self.agent, lookout.witness, self._transcript_changed)
+        self.screen_view = ScreenFeed(id, lookout)
+        self.activity_view = ActivityView(id, lookout, self.verdict, self.binding)
+        self.changes: Feed[Session] = Feed()
+        self.stirs: Feed[None] = Feed()  # every look, and every change to the transcript
+        self.described: Session | None = None  # until the first look
+        self.seen = anyio.Event()
+        self.began = anyio.current_time()
+        self._backend = backend
+        self._controls = Controls(modes=lookout.witness.modes, pickers=tuple(self.agent.pickers))
+        self._said: dict[str, str | None] = {}
+        self._ungated = False
+        self._trouble: str | None = None
+        self._held = False
+        self._results = 0
+        self._asked: tuple[str, ToolCall] | None = None  # a showing's id, and its call
+        self._sheet: tuple[object, Dialog] | None = None
+        self._search = Bell()
+        self._cwd = ""
+        with contextlib.suppress(psutil.Error):
+            self._cwd = os.fsencode(lookout.witness.process.cwd()).decode(errors="replace")
+        lookout.looks.listen(self._see)
+        lookout.troubles.listen(self._lose_sight)
+        lookout.keep_pace(self._pace)
+
+    async def run(self) -> None:
+        """Returns when the session has ended."""
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(self._find_calls)
+            await self.lookout.run()
+            tasks.cancel_scope.cancel()
+
+    def close(self) -> None:
+        self.lookout.end()
+        self.binding.follow(None)
+        self.seen.set()
+
+    @property
+    def project(self) -> str:
+        return PurePath(self._cwd).name or self._cwd
+
+    @contextlib.contextmanager
+    def held(self) -> Iterator[None]:
+        """Keep the half-way states of our own typing from clients."""
+        self._held = True
+        try:
+            yield
+        finally:
+            self._held = False
+            if self.lookout.latest:
+                self.verdict.see(self.lookout.latest)
+            self._publish()
+            self.lookout.cue()
+
+    def _pace(self) -> float | None:
+        if (doubted := self.verdict.doubted_for(anyio.current_time())) is not None:
+            return 0.002 if doubted < 0.05 else 0.012 if doubted < 1 else 0.1
+        return _WHILE_BLOCKED if self.verdict.status == "blocked" else None
+
+    def _see(self, look: Look) -> None:
+        self._trouble = None
+        self._cwd = look.report.cwd or self._cwd
+        if not look.report.torn:
+            self.binding.follow(look.report.conversation)
+        self.verdict.see(look)
+        if look.reading.mode:
+            self._controls, self._ungated = (
+                replace(self._controls, mode=look.reading.mode),
+                look.reading.ungated,
+            )
+        self._note("effort", "screen", look.reading.effort)
+        if self._controls.model is None:
+            self._controls = replace(self._controls, model=look.reading.model)
+        self._publish()
+
+    def _lose_sight(self, trouble: str) -> None:
+        self._trouble = trouble
+        self.verdict.spend()
+        self._publish()
+
+    def _transcript_changed(self) -> None:
+        summary, attachment, showing = self.binding.summary, self.binding.attachment, self.verdict.showing
+        self._note("model", "transcript", summary.model)
+        self._note("effort", "transcript", summary.effort)
+        results, self._results = self._results, attachment.results if attachment else 0
+        if showing:
+            # A result that is not the late record of the dialog before may be this one's own.
+            late = anyio.current_time() - showing.since > 2 * BLINK
+            if late and self._results > results and showing.dialog.position is None and not self._held:
+                self.verdict.retire()
+            self.lookout.cue()
+        self._publish()
+
+    def _note(self, control: str, source: str, value: str | None) -> None:
+        """Of the sources that name a control's value, believe the one that changed last."""
+        if value and self._said.get(f"{source} {control}") != value:
+            self._said[f"{source} {control}"] = value
+            self._controls = replace(self._controls, **{control: value})
+
+    async def _find_calls(self) -> None:
+        """Look up what the open dialog is about, since the screen wraps it and may have cut it."""
+        period = None
+        while True:
+            await self._search.sleep(period)
+            showing, attachment, period = self.verdict.showing, self.binding.attachment, None
+            if showing is None or attachment is None or self._call(showing):
+                continue
+            age = anyio.current_time() - showing.since
+            period = 0.06 if age < 1 else None
+            # The transcript lags. Until it catches up, the call before could pass for a clipped one.
+            if showing.dialog.clipped and age < BLINK:
+                continue
+            with contextlib.suppress(Refusal):
+                if call := self.agent.asked_call(showing.dialog, await attachment.open_calls()):
+                    self._asked = showing.id, call
+                    self._publish()
+
+    def _call(self, showing: Showing) -> ToolCall | None:
+        return self._asked[1] if self._asked and self._asked[0] == showing.id else None
+
+    def _dialog(self) -> Dialog | None:
+        if (showing := self.verdict.showing) is None or self._trouble:
+            return None
+        sources = showing.id, showing.dialog, self._call(showing)
+        if self._sheet is None or self._sheet[0] != sources:
+            self._sheet = sources, sheet(*sources)
+        if sources[2] is None and showing.dialog.kind in ("permission", "plan"):
+            self._search.ring()
+        return self._sheet[1]
+
+    def _publish(self) -> None:
+        look = self.lookout.latest
+        if look and not self._held and not self.lookout.ended:
+            before, self.described = self.described, self._describe(look)
+            if before != self.described:
+                self.changes.publish(self.described)
+            self.seen.set()
+        self.stirs.publish(None)
+
+    def _describe(self, look: Look) -> Session:
+        summary, before = self.binding.summary, self.described
+        status = "unknown" if self._trouble else self.verdict.status
+        since = before.since if before else look.report.stamp
+        if not since or (before and before.status != status):
+            since = int(time.time() * 1000)
+        return Session(
+            id=self.id,
+            agent=self.agent.name,
+            agent_label=self.agent.label,
+            backend=self._backend,
+            pane=self.lookout.pane.id,
+            cwd=self._cwd,
+            project=self.project,
+            title=summary.title or look.report.title or "New conversation",
+            status=status,
+            since=since,
+            conversation=self.binding.conversation,
+            dialog=self._dialog(),
+            last_line=summary.last_line,
+            note=self._trouble or self.binding.note,
+            ungated=self._ungated,
+            obstacle=look.obstacle,
+            controls=replace(
+                self._controls, context_tokens=summary.context_tokens, cost_usd=summary.cost_usd
+            ),
+        )
