@@ -4,7 +4,8 @@ A key is named by one character, or by one of: escape, tab, enter, space, backsp
 right, pageup, pagedown, home, end. `ctrl+` or `shift+` may stand before it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Literal, Protocol
 
 from msgspec import Struct
@@ -34,11 +35,20 @@ class ScreenChanged(BackendError):
         super().__init__("The screen changed just before the key was pressed.")
 
 
+class Occupant(Struct, frozen=True):
+    """What a multiplexer that detects agents believes runs in a pane. Evidence, not the last word."""
+
+    kind: str  # the multiplexer's word, such as "claude"
+    status: Literal["blocked", "working", "idle", "unknown"]
+    conversation: str | None = None  # the agent's own id for it
+
+
 class Pane(Struct, frozen=True):
     id: str  # the backend's own, as the user knows it
     terminal: str  # never reused, unlike `id`
     pid: int  # the process that the pane began with
     revision: str | None = None  # changes when the pane may have printed; None when it just has
+    occupant: Occupant | None = None
 
 
 # scrollback: the user is browsing the pane, and keys would go to the multiplexer.
@@ -52,6 +62,7 @@ class Capture(Struct, frozen=True):
     title: str = ""
     foreground: str = ""  # the name of the program that has the terminal
     hindrance: Hindrance | None = None
+    occupant: Occupant | None = None
 
 
 class Guard(Struct, frozen=True):
@@ -67,6 +78,12 @@ class Backend(Protocol):
 
     async def panes(self) -> list[Pane]: ...
 
+    async def follow(self, on_change: Callable[[str | None], None]) -> None:
+        """Until cancelled, call with the terminal that may have changed, or None if the list of panes may have.
+
+        It outlasts any failure of the server. A backend with no events returns at once.
+        """
+
     async def capture(self, pane: Pane) -> Capture:
         """Read the pane without moving it."""
 
@@ -74,6 +91,11 @@ class Backend(Protocol):
         """Paste each text by itself, then press the keys, or raise ScreenChanged and do neither."""
 
     async def leave_scrollback(self, pane: Pane) -> None: ...
+
+    async def open(self, folder: Path, command: Sequence[str]) -> Pane:
+        """Run `command` in a new pane that takes no one's focus, and that closes when it exits."""
+
+    async def close(self, pane: Pane) -> None: ...
 
 
 class Multiplexer(Protocol):
@@ -84,6 +106,6 @@ class Multiplexer(Protocol):
     def installed(self) -> bool: ...
 
     def addresses(self) -> list[str]:
-        """Where a server may be running now."""
+        """Where a server may be running now. The first is the default."""
 
     def connect(self, address: str) -> Backend: ...

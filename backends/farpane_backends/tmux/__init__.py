@@ -22,7 +22,7 @@ class Tmux:
             sockets = [Path(path) for path in given.split(":") if path]
         else:
             folder = Path(self._environ.get("TMUX_TMPDIR") or "/tmp", f"tmux-{os.getuid()}")
-            sockets = sorted(folder.glob("*"))
+            sockets = [folder / "default", *sorted(folder.glob("*"))]
             if inside := self._environ.get("TMUX"):
                 sockets.append(Path(inside.rsplit(",", 2)[0]))
         return list(dict.fromkeys(os.path.realpath(path) for path in sockets))

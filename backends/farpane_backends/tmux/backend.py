@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -39,6 +39,9 @@ class TmuxBackend:
         }
         return list(panes.values())
 
+    async def follow(self, on_change: Callable[[str | None], None]) -> None:
+        """tmux tells only attached clients of changes."""
+
     async def capture(self, pane: Pane) -> Capture:
         return await self._captures.capture(pane)
 
@@ -58,6 +61,22 @@ class TmuxBackend:
     async def leave_scrollback(self, pane: Pane) -> None:
         if (await self._client.run(("copy-mode", "-q", "-t", pane.id))).error:
             raise PaneGone
+
+    async def open(self, folder: Path, command: Sequence[str]) -> Pane:
+        # `new-session -c` would expand the folder as a format. Here it is only ever an argument.
+        enter = ("/bin/sh", "-c", 'cd "$0" && exec "$@"', str(folder), *command)
+        facts = f"#{{pane_id}} {TERMINAL} #{{pane_pid}}"
+        output = await self._client.run(
+            ("new-session", "-d", "-x", "120", "-y", "40", "-P", "-F", facts, "--", *enter), may_start=True
+        )
+        if not output.lines:
+            raise Unreachable(f"tmux could not open a pane: {output.error}")
+        pane, terminal, pid = output.lines[-1].split()
+        return Pane(pane, terminal, int(pid))
+
+    async def close(self, pane: Pane) -> None:
+        same = f"#{{==:{TERMINAL},{pane.terminal}}}"
+        await self._client.run(("if-shell", "-F", "-t", pane.id, same, f"kill-pane -t {pane.id}"))
 
     async def _write(self, pane: Pane, guard: Guard, pastes: Sequence[str], keys: Sequence[str]) -> None:
         prefix = f"farpane-{secrets.token_hex(4)}"

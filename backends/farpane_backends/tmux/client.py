@@ -3,6 +3,7 @@
 import socket
 import threading
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import anyio
@@ -35,16 +36,19 @@ class Client:
         self._overdue: threading.Event | None = None
         self._answered = False
 
-    async def run(self, *commands: Command) -> Output:
+    async def run(self, *commands: Command, may_start: bool = False) -> Output:
+        """With `may_start`, the commands are ones that start a server if there is none."""
         # libtmux cannot time out, so a hung call keeps its thread. Start no more until it is back.
         if self._overdue and not self._overdue.is_set():
             raise Unreachable(_HUNG)
-        words = [word for command in commands for word in (";", *command)][1:]
+        # An argument that ends in ";" would end its command.
+        quoted = ([word[:-1] + "\\;" if word.endswith(";") else word for word in each] for each in commands)
+        words = [word for command in quoted for word in (";", *command)][1:]
         returned = threading.Event()
 
         def call() -> Output:
             try:
-                return self._call(words)
+                return self._call(words, may_start)
             finally:
                 returned.set()
 
@@ -56,11 +60,13 @@ class Client:
         self._overdue = returned
         raise Unreachable(_HUNG)
 
-    def _call(self, words: list[str]) -> Output:
+    def _call(self, words: list[str], may_start: bool) -> Output:
         # Dead servers leave their sockets behind, and knocking is far cheaper than starting a client.
-        if not self._answered and not self._listening():
+        if not (self._answered or may_start or self._listening()):
             raise NotRunning(_ABSENT)
         try:
+            if may_start:  # tmux makes this folder only for a socket that it names itself
+                Path(self._address).parent.mkdir(mode=0o700, exist_ok=True)
             # Without -u, tmux prints "_" for every non-ASCII character unless the locale is UTF-8.
             done = self._server.cmd("-u", *words)
         except TmuxCommandNotFound:
