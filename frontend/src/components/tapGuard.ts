@@ -20,7 +20,7 @@ export type TapGuard = (act: () => void) => TapProps;
  */
 export function useTapGuard(subject: string): TapGuard {
   const pressed = useRef<{ subject: string; act(): void } | null>(null);
-  const ready = useSettled(subject, SETTLE_MS) && online.value;
+  const ready = useSettled(`${online.value} ${subject}`, SETTLE_MS) && online.value;
   return (act) => ({
     disabled: !ready,
     onPointerDown() {

@@ -1,6 +1,6 @@
 // Keeps one socket open for as long as the page lives, and says how that is going.
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
-import type { Methods, Notifications } from "../wire";
+import type { Methods, Notifications, SessionList } from "../wire";
 import { diagnose, PATIENCE_MS, type Trouble } from "./device";
 import { Socket } from "./socket";
 
@@ -13,9 +13,11 @@ const LONGEST_RETRY_MS = 5000;
 const socket = signal<Socket | null>(null);
 const listeners = new EventTarget();
 let opening: Socket | null = null;
+let onListing: (listing: SessionList) => void;
 let failures = 0;
 let retry: number | undefined;
 
+/** True once the sessions are current too, so that nothing is ever done on the strength of an old list. */
 export const online = computed(() => socket.value !== null);
 /** Why there is no connection; null while it is up, or has only just dropped. */
 export const trouble = signal<Trouble | null>(null);
@@ -27,11 +29,14 @@ export function connect(): void {
   if (socket.peek()) return;
   const abandoned = opening;
   const attempt = new Socket({
-    opened() {
+    async opened() {
+      const listing = await ask(attempt, "sessions.watch", {}).catch(() => attempt.close());
+      if (!listing) return;
       clearTimeout(deadline);
       failures = 0;
       opening = null;
       batch(() => {
+        onListing(listing as SessionList);
         trouble.value = null;
         socket.value = attempt;
       });
@@ -117,6 +122,11 @@ export function listen<Name extends keyof Notifications>(
   const listener = (event: Event) => handle((event as CustomEvent).detail);
   listeners.addEventListener(name, listener);
   return () => listeners.removeEventListener(name, listener);
+}
+
+/** Takes the list of sessions that each connection begins with. */
+export function receiveListings(receive: typeof onListing): void {
+  onListing = receive;
 }
 
 /** Runs `start` now and on every new socket, since a watch ends with its socket. Returns a function that stops. */

@@ -1,10 +1,9 @@
-import { batch, effect, signal } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import { load, save } from "../browser/storage";
 import { visible } from "../browser/visibility";
-import { call, heardAt, listen, lockedOut, onEachConnection, online } from "../connection/link";
+import { call, heardAt, listen, lockedOut, online, receiveListings } from "../connection/link";
 import type { BackendState, Session } from "../wire";
 import { addToDraft } from "./drafts";
-import { complain } from "./toast";
 
 const LAST_LIST = "sessions";
 
@@ -32,7 +31,11 @@ export async function stopSession(session: string): Promise<void> {
 }
 
 function show(list: Session[]): void {
-  for (const session of list) lastSeen.set(session.id, session);
+  for (const session of list) {
+    // An agent lets go of its conversation just before it exits.
+    const conversation = session.conversation ?? lastSeen.get(session.id)?.conversation ?? null;
+    lastSeen.set(session.id, { ...session, conversation });
+  }
   sessions.value = list;
 }
 
@@ -64,12 +67,8 @@ export function followSessions(): void {
   listen("backends.changed", (event) => {
     backends.value = event.backends;
   });
-  onEachConnection(() =>
-    call("sessions.watch", {}).then((listing) => {
-      batch(() => {
-        show(listing.sessions);
-        backends.value = listing.backends;
-      });
-    }, complain),
-  );
+  receiveListings((listing) => {
+    show(listing.sessions);
+    backends.value = listing.backends;
+  });
 }
