@@ -1,53 +1,23 @@
-"""A scripted stand-in for the Anthropic Messages API (SSE), standard library only.
+"""A scripted stand-in for the Anthropic Messages API (SSE).
 
-    api = MessagesAPI().start()
-    api.script("run the tests", [tool("Bash", command="npm test")], [text("All green.")])
-
-A script is chosen by its trigger appearing in the newest prompt (no match: "Done."). The step
-played is the number of assistant messages after that prompt, so the server keeps no conversation
-state and subagents, retries and rewinds need nothing special. A step is a list of blocks or an Error.
+api = MessagesAPI().start()
+api.script("run the tests", [tool("Bash", command="npm test")], [text("All green.")])
 """
 
-from __future__ import annotations
-
 import json
-import re
-import threading
-import time
 import uuid
-from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from integration.rig.scripted_api import Error, Handler, ScriptedAPI, deltas, gate, paced, pause, text
 
-def text(body: str, delay: float = 0, hold: float = 0) -> dict:
-    """A text block: `delay` seconds between words, `hold` seconds before the block ends."""
-    return {"type": "text", "text": body, "delay": delay, "hold": hold}
+__all__ = ["Error", "MessagesAPI", "gate", "pause", "text", "thinking", "tool"]
 
 
 def thinking(body: str, delay: float = 0, hold: float = 0) -> dict:
-    return {"type": "thinking", "text": body, "delay": delay, "hold": hold}
+    return text(body, delay, hold) | {"type": "thinking"}
 
 
 def tool(name: str, /, **arguments) -> dict:
     return {"type": "tool_use", "name": name, "input": arguments}
-
-
-def pause(seconds: float) -> dict:
-    """Silence on the open stream, between blocks."""
-    return {"type": "pause", "seconds": seconds}
-
-
-def gate(event: threading.Event) -> dict:
-    """Silence on the open stream until the test sets `event`."""
-    return {"type": "gate", "event": event}
-
-
-@dataclass
-class Error:
-    status: int
-    kind: str
-    message: str
-    headers: dict = field(default_factory=dict)
 
 
 def message_text(message: dict) -> str:
@@ -80,9 +50,9 @@ def classify(body: dict) -> str:
     return "main"
 
 
-class MessagesAPI:
+class MessagesAPI(ScriptedAPI):
     def __init__(self, port: int = 0):
-        self.scripts: dict[str, tuple] = {}
+        super().__init__(_Handler, port)
         self.side = {
             "title": '{"title": "Shop checkout work"}',
             "suggestion": "",
@@ -90,20 +60,6 @@ class MessagesAPI:
             "recap": "We were fixing the checkout total. Next: run the tests.",
             "side": "OK",
         }
-        self.server = ThreadingHTTPServer(("127.0.0.1", port), _Handler)
-        self.server.api = self
-        self.url = f"http://127.0.0.1:{self.server.server_port}"
-
-    def start(self) -> MessagesAPI:
-        threading.Thread(target=self.server.serve_forever, args=(0.02,), daemon=True).start()
-        return self
-
-    def stop(self) -> None:
-        self.server.shutdown()
-        self.server.server_close()
-
-    def script(self, trigger: str, *steps) -> None:
-        self.scripts[trigger] = steps
 
     def step_for(self, body: dict, kind: str):
         if kind != "main":
@@ -113,52 +69,22 @@ class MessagesAPI:
             if message["role"] == "assistant":
                 played += 1
             elif message["role"] == "user" and (prompt := prompt_in(message)):
-                trigger = max((t for t in self.scripts if t in prompt), key=len, default=None)
-                steps = self.scripts.get(trigger, ())
-                return steps[played] if played < len(steps) else [text("Done.")]
+                return self.step(prompt, played)
         return [text("Done.")]
 
 
-class _Handler(BaseHTTPRequestHandler):
-    def log_message(self, *args):
-        pass
-
-    def do_GET(self):
-        self._json(404, {})
-
-    do_HEAD = do_GET
-
-    def do_POST(self):
-        api = self.server.api
-        body = json.loads(self.rfile.read(int(self.headers.get("content-length", 0))) or "{}")
-        path = self.path.split("?")[0]
-        try:
-            if path == "/v1/messages/count_tokens":
-                self._json(200, {"input_tokens": 1000})
-            elif path == "/v1/messages":
-                self._play(body, api.step_for(body, classify(body)))
-            else:
-                self._json(404, {})
-        except (BrokenPipeError, ConnectionResetError):
-            pass  # the user pressed Esc
-
-    def _json(self, status, value, headers=None):
-        data = json.dumps(value).encode()
-        self.send_response(status)
-        for name, item in {"content-type": "application/json", **(headers or {})}.items():
-            self.send_header(name, item)
-        self.send_header("content-length", str(len(data)))
-        self.end_headers()
-        self.wfile.write(data)
-
-    def _event(self, name, **fields):
-        self.wfile.write(f"event: {name}\ndata: {json.dumps({'type': name, **fields})}\n\n".encode())
+class _Handler(Handler):
+    def answer(self, path, body):
+        if path == "/v1/messages/count_tokens":
+            self.send_json(200, {"input_tokens": 1000})
+        elif path != "/v1/messages":
+            self.send_json(404, {})
+        elif isinstance(step := self.server.api.step_for(body, classify(body)), Error):
+            self.refuse(step)
+        else:
+            self._play(body, step)
 
     def _play(self, body, step):
-        if isinstance(step, Error):
-            error = {"type": "error", "error": {"type": step.kind, "message": step.message}}
-            self._json(step.status, error, step.headers)
-            return
         usage = {
             "input_tokens": 1200,
             "cache_creation_input_tokens": 300,
@@ -177,43 +103,32 @@ class _Handler(BaseHTTPRequestHandler):
         }
         if not body.get("stream"):
             content = [{"type": "text", "text": b["text"]} for b in step if b["type"] == "text"]
-            self._json(200, {**message, "content": content, "stop_reason": "end_turn"})
+            self.send_json(200, {**message, "content": content, "stop_reason": "end_turn"})
             return
-        self.send_response(200)
-        self.send_header("content-type", "text/event-stream")
-        self.end_headers()
-        self._event("message_start", message=message)
-        index = 0
-        for block in step:
-            if block["type"] == "pause":
-                time.sleep(block["seconds"])
-            elif block["type"] == "gate":
-                block["event"].wait(120)
-            else:
-                self._block(index, block)
-                index += 1
+        self.open_stream()
+        self.event("message_start", message=message)
+        for index, block in enumerate(paced(step)):
+            self._block(index, block)
         stop = "tool_use" if any(b["type"] == "tool_use" for b in step) else "end_turn"
-        self._event(
+        self.event(
             "message_delta", delta={"stop_reason": stop, "stop_sequence": None}, usage={"output_tokens": 42}
         )
-        self._event("message_stop")
+        self.event("message_stop")
 
     def _block(self, index, block):
         kind = block["type"]
 
         def delta(**fields):
-            self._event("content_block_delta", index=index, delta=fields)
+            self.event("content_block_delta", index=index, delta=fields)
 
         if kind == "tool_use":
             start = {"type": kind, "id": "toolu_" + uuid.uuid4().hex[:24], "name": block["name"], "input": {}}
-            self._event("content_block_start", index=index, content_block=start)
+            self.event("content_block_start", index=index, content_block=start)
             delta(type="input_json_delta", partial_json=json.dumps(block["input"]))
         else:
-            self._event("content_block_start", index=index, content_block={"type": kind, kind: ""})
-            for word in re.findall(r"\s*\S+\s*", block["text"]) if block["delay"] else [block["text"]]:
+            self.event("content_block_start", index=index, content_block={"type": kind, kind: ""})
+            for word in deltas(block):
                 delta(type=f"{kind}_delta", **{kind: word})
-                time.sleep(block["delay"])
             if kind == "thinking":
                 delta(type="signature_delta", signature="c2lnbmF0dXJl")
-            time.sleep(block["hold"])
-        self._event("content_block_stop", index=index)
+        self.event("content_block_stop", index=index)

@@ -1,0 +1,1 @@
+"""Codex: its screens, keys, transcripts and binding."""
