@@ -212,6 +212,17 @@ export interface SessionRemoved {
   id: string;
 }
 
+export interface StartParams {
+  cwd: string;
+  agent: string;
+  message?: string | null;
+  backend?: string | null;
+}
+
+export interface Started {
+  session: Session;
+}
+
 export interface Stopped {
   returned: string | null;
 }
@@ -253,6 +264,7 @@ export interface Methods {
   "screen.watch": { params: SessionParams; result: ScreenView };
   "session.mode": { params: ModeParams; result: Record<string, never> };
   "session.picker": { params: PickerParams; result: Record<string, never> };
+  "session.start": { params: StartParams; result: Started };
   "session.stop": { params: SessionParams; result: Stopped };
   "session.unblock": { params: SessionParams; result: Record<string, never> };
   "sessions.list": { params: Record<string, never>; result: SessionList };

@@ -19,7 +19,14 @@ const accepted = signal<Outgoing[]>([]);
 /** Whether what was written earlier has gone out on this connection, so that a new message may follow. */
 let flushed = false;
 
-export const outgoing = computed(() => [...accepted.value, ...local.value]);
+/** The latest message that the conversation is known to show. */
+const recorded = signal<string | null>(null);
+
+const isUnderWay = ({ state, note }: Outgoing) => state === "sent" || (state === "queued" && !note);
+
+export const outgoing = computed(() =>
+  [...accepted.value, ...local.value].filter((it) => !(it.id === recorded.value && isUnderWay(it))),
+);
 
 export function isStuck({ state }: Outgoing): boolean {
   return state === "failed" || state === "unknown" || state === "refused";
@@ -89,11 +96,10 @@ export async function dismiss(message: Outgoing): Promise<void> {
 
 /** A message's item comes just before word of its delivery, and a frame could be drawn between the two. */
 export function messageRecorded(session: string, text: string): void {
-  const list = accepted.peek();
-  const sent = list.find(
-    (it) => it.session === session && it.state === "sent" && it.text.trim() === text.trim(),
-  );
-  if (sent) accepted.value = without(list, sent.id);
+  const match = outgoing
+    .peek()
+    .find((it) => it.session === session && isUnderWay(it) && it.text.trim() === text.trim());
+  if (match) recorded.value = match.id;
 }
 
 export function followMessages(): void {

@@ -49,7 +49,11 @@ export function DialogBody({
   if (lowered) return null;
   return (
     <>
-      {dialog.options.length === 0 ? <Terminal session={session.id} fit /> : <Details dialog={dialog} />}
+      {dialog.options.length === 0 ? (
+        <Terminal session={session.id} fit="text" />
+      ) : (
+        <Details dialog={dialog} />
+      )}
       {dialog.options.length > 0 && dialog.question && <p class="prompt">{dialog.question}</p>}
       <ObstacleNotice session={session} />
       {refusal.value && (

@@ -22,7 +22,7 @@ export function ScreenPage({ id }: { id: string }) {
       {hasEnded(id) && <Empty icon="screen" title="This session has ended." />}
       {session && (
         <>
-          <Terminal session={id} fit={fit.value} />
+          <Terminal session={id} fit={fit.value ? "pane" : "none"} />
           <footer>
             <ObstacleNotice session={session} />
             <Keys session={session} />

@@ -6,8 +6,13 @@ import { tell } from "../../stores/toast";
 import type { Run, ScreenView } from "../../wire";
 import { styleOf } from "./colours";
 
+const NARROWEST = 40;
+
+/** What fills the width: the whole pane, only the part with text in it, or neither. */
+type Fit = "pane" | "text" | "none";
+
 /** A pane's screen as selectable text. It is watched only while it can be seen. */
-export function Terminal({ session, fit }: { session: string; fit: boolean }) {
+export function Terminal({ session, fit }: { session: string; fit: Fit }) {
   const view = useSignal<ScreenView | null>(null);
   const frame = useRef<HTMLElement>(null);
   const watching = visible.value;
@@ -22,9 +27,10 @@ export function Terminal({ session, fit }: { session: string; fit: boolean }) {
 
   const rows = view.value?.rows ?? [];
   const used = rows.slice(0, rows.findLastIndex(hasInk) + 1);
+  const columns = fit === "text" ? Math.max(NARROWEST, ...used.map(width)) : view.value?.columns;
   return (
-    <section ref={frame} class={fit ? "terminal fit" : "terminal"} aria-label="Screen">
-      <pre style={{ "--columns": view.value?.columns }}>
+    <section ref={frame} class={fit === "none" ? "terminal" : "terminal fit"} aria-label="Screen">
+      <pre style={{ "--columns": columns }}>
         {used.map((runs, row) => (
           <span key={row}>
             {runs.map((run, column) => (
@@ -40,4 +46,5 @@ export function Terminal({ session, fit }: { session: string; fit: boolean }) {
   );
 }
 
+const width = (runs: Run[]) => runs.reduce((text, run) => text + run.text, "").trimEnd().length;
 const hasInk = (runs: Run[]) => runs.some((run) => run.text.trim() || run.reverse);

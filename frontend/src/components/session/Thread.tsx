@@ -68,7 +68,7 @@ export function Thread({ id, onEdit }: { id: string; onEdit(message: Outgoing): 
     <div class="thread">
       <div ref={frame} class="scroll">
         <div ref={content} class="content" role="log" aria-label="Conversation" aria-live="off">
-          {live && unused && <NothingToShow session={live} />}
+          {live && unused && !live.dialog && <NothingToShow session={live} />}
           {conversation && <Items conversation={conversation} />}
           {problem && <Callout text={problem} />}
           <LiveReply turn={turn} />
