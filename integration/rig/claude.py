@@ -91,16 +91,23 @@ class ClaudePane(Pane):
         return next(self.claude.config_dir.glob(f"projects/*/{conversation}.jsonl"), None)
 
     def records(self):
-        path = self.transcript()
-        return [json.loads(line) for line in path.read_bytes().split(b"\n")[:-1]] if path else []
+        return records_in(self.transcript())
 
     def prompts(self):
-        """What the model was given as the user's own words."""
-        said = []
-        for record in self.records():
-            attachment = record.get("attachment", {})
-            if record.get("origin", {}).get("kind") == "human":
-                said.append(record["message"]["content"])
-            elif attachment.get("type") == "queued_command" and attachment.get("commandMode") == "prompt":
-                said.append(attachment["prompt"])
-        return said
+        return prompts_in(self.transcript())
+
+
+def records_in(path):
+    return [json.loads(line) for line in path.read_bytes().split(b"\n")[:-1]] if path else []
+
+
+def prompts_in(path):
+    """What the model was given as the user's own words."""
+    said = []
+    for record in records_in(path):
+        attachment = record.get("attachment", {})
+        if record.get("origin", {}).get("kind") == "human":
+            said.append(record["message"]["content"])
+        elif attachment.get("type") == "queued_command" and attachment.get("commandMode") == "prompt":
+            said.append(attachment["prompt"])
+    return said

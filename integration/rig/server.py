@@ -123,7 +123,9 @@ class Server:
     def cli(self, *args, check=True):
         """Run another `farpane` command on the same state. Returns the CompletedProcess."""
         command = [FARPANE, *map(str, args)]
-        done = subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=TIMEOUT)
+        done = subprocess.run(
+            command, env=self.env, cwd=self.desk.home, capture_output=True, text=True, timeout=TIMEOUT
+        )
         assert not (check and done.returncode), done.stderr
         return done
 
