@@ -1,0 +1,101 @@
+"""herdr's wire: one JSON line each way, and one request to a connection. It is not JSON-RPC."""
+
+import socket
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
+from contextlib import asynccontextmanager, contextmanager
+
+import anyio
+import msgspec
+from anyio.abc import UNIXSocketStream
+from anyio.streams.buffered import BufferedByteReceiveStream
+
+from farpane_backends.herdr.replies import Done, Reply, Result
+from farpane_backends.protocol import BackendError, NotRunning, PaneGone, Unreachable
+
+PATIENCE = 4.0
+_LONGEST = 8_000_000  # bytes in a reply; a large screen in which every cell has its own colours is under half
+_HUNG = "herdr is not answering. Its sessions return when it does."
+
+NextEvent = Callable[[], Awaitable[str | None]]  # waits for one, and gives the id of its pane
+
+
+class Client:
+    def __init__(self, address: str) -> None:
+        self._address = address
+
+    async def call(self, method: str, result: type[Result], /, **params: object) -> Result:
+        async with self._request(method, result, params) as (answer, _):
+            return answer
+
+    @asynccontextmanager
+    async def subscribe(self, entries: Sequence[Mapping[str, str]]) -> AsyncIterator[NextEvent]:
+        async with self._request("events.subscribe", Done, {"subscriptions": entries}) as (_, lines):
+
+            async def next_event() -> str | None:
+                subject = (await _receive(lines, Done)).data
+                return subject.pane_id if subject else None
+
+            yield next_event
+
+    @asynccontextmanager
+    async def _request(
+        self, method: str, result: type[Result], params: Mapping[str, object]
+    ) -> AsyncIterator[tuple[Result, BufferedByteReceiveStream]]:
+        request = msgspec.json.encode({"id": "farpane", "method": method, "params": params}) + b"\n"
+        with _explained():
+            connection, sent = self._begin(request)
+        async with await UNIXSocketStream.from_socket(connection) as stream:
+            lines = BufferedByteReceiveStream(stream)
+            with _explained(), anyio.fail_after(PATIENCE):
+                if rest := request[sent:]:
+                    await stream.send(rest)
+                answer = (await _receive(lines, result)).result
+            if answer is None:
+                raise Unreachable("herdr's socket sent a reply with no result in it.")
+            yield answer, lines
+
+    def _begin(self, request: bytes) -> tuple[socket.socket, int]:
+        """Connect and write with no await between: herdr sleeps for 100 ms if it finds nothing to read."""
+        connection = socket.socket(socket.AF_UNIX)
+        try:
+            connection.setblocking(False)
+            connection.connect(self._address)
+            return connection, connection.send(request)
+        except OSError:
+            connection.close()
+            raise
+
+
+async def _receive(lines: BufferedByteReceiveStream, result: type[Result]) -> Reply[Result]:
+    with _explained():
+        line = await lines.receive_until(b"\n", _LONGEST)
+        reply: Reply[Result] = msgspec.json.decode(line, type=Reply[result])  # type: ignore[valid-type]
+    match reply.error:
+        case None:
+            return reply
+        case error if error.code == "pane_not_found":
+            raise PaneGone
+        case error if error.code == "server_unavailable":
+            raise Unreachable("herdr is stopping or restarting.")
+        case error:
+            raise BackendError(f"herdr refused: {(error.message or error.code)[:200].rstrip('.')}.")
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except (FileNotFoundError, NotADirectoryError, ConnectionRefusedError):
+        raise NotRunning("herdr is not running.") from None
+    except (TimeoutError, BlockingIOError):  # the second when its queue of connections is full
+        raise Unreachable(_HUNG) from None
+    except (anyio.IncompleteRead, anyio.BrokenResourceError, ConnectionError):
+        raise Unreachable("herdr closed the connection before it had finished its reply.") from None
+    except OSError as error:
+        raise Unreachable(f"herdr's socket cannot be used: {error.strerror or error}.") from None
+    except anyio.DelimiterNotFound:
+        raise Unreachable(f"herdr sent a reply of over {_LONGEST // 1_000_000} MB.") from None
+    except msgspec.ValidationError as error:
+        raise Unreachable(f"herdr sent a reply that Farpane does not understand: {error}.") from None
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        raise Unreachable("herdr's socket sent something that is not JSON.") from None
