@@ -14,14 +14,23 @@ from integration.rig.waiting import wait
 TMUX = shutil.which("tmux")
 
 
+def kill_family(pid):
+    parent = psutil.Process(pid)
+    for process in [parent, *parent.children(recursive=True)]:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            process.kill()
+
+
 class Desk:
-    def __init__(self):
+    backend = "tmux"
+
+    def __init__(self, root=None):
         # Under /tmp because a Unix socket's path is limited to about 100 bytes.
-        self.root = Path(tempfile.mkdtemp(prefix="fp-", dir="/tmp")).resolve()
+        self.root = root or Path(tempfile.mkdtemp(prefix="fp-", dir="/tmp")).resolve()
         self.home = self.root / "home"
         scratch = self.root / "tmp"
-        self.home.mkdir()
-        scratch.mkdir(mode=0o700)
+        self.home.mkdir(exist_ok=True)
+        scratch.mkdir(mode=0o700, exist_ok=True)
         self.socket = self.root / "tmux.sock"
         self.env = {
             "HOME": str(self.home),
@@ -40,13 +49,14 @@ class Desk:
         self.kill_tmux()
         shutil.rmtree(self.root, ignore_errors=True)
 
+    def sockets(self):
+        """The variables that show Farpane this desk's servers and no others."""
+        return {"FARPANE_TMUX_SOCKETS": str(self.socket), "FARPANE_HERDR_SOCKETS": ""}
+
     def kill_tmux(self):
         """End the private server and everything in its panes."""
         if pid := self.tmux("display-message", "-p", "#{pid}", check=False).strip():
-            server = psutil.Process(int(pid))
-            for process in [*server.children(recursive=True), server]:
-                with contextlib.suppress(psutil.NoSuchProcess):
-                    process.kill()
+            kill_family(int(pid))
             wait(lambda: not self.tmux("display-message", "-p", "#{pid}", check=False), "tmux to end")
 
     def tmux(self, *args, stdin=None, check=True):
@@ -65,11 +75,39 @@ class Desk:
         words = ["env", *(f"{name}={value}" for name, value in (env or {}).items())]
         words += map(str, command or ["bash", "--norc"])
         script = f"cd {shlex.quote(str(cwd or self.home))} && exec {shlex.join(words)}"
+        return Pane(self, *self.spawn(script, size))
+
+    # What a Pane needs of its multiplexer. Keys have tmux's names on every desk.
+
+    def spawn(self, script, size):
         shown = self.tmux(
             "new-session", "-d", "-P", "-F", "#{pane_id} #{pane_pid}", "-x", size[0], "-y", size[1], script
         )
         pane, pid = shown.split()
-        return Pane(self, pane, int(pid))
+        return pane, int(pid)
+
+    def screen(self, pane, ansi):
+        return self.tmux("capture-pane", "-p", *["-e"] * ansi, "-t", pane)
+
+    def format(self, pane, template):
+        return self.tmux("display-message", "-p", "-t", pane, template).rstrip("\n")
+
+    def resize(self, pane, width, height):
+        self.tmux("resize-window", "-t", pane, "-x", width, "-y", height)
+
+    def close(self, pane):
+        self.tmux("kill-pane", "-t", pane)
+
+    def keys(self, pane, names):
+        self.tmux("send-keys", "-t", pane, *names)
+
+    def type(self, pane, literal):
+        self.tmux("send-keys", "-t", pane, "-l", "--", literal)
+
+    def paste(self, pane, text):
+        name = "desk" + pane[1:]
+        load = ["load-buffer", "-b", name, "-"]
+        self.tmux(*load, ";", "paste-buffer", "-p", "-d", "-b", name, "-t", pane, stdin=text)
 
 
 class Pane:
@@ -79,27 +117,25 @@ class Pane:
         self.desk, self.id, self.pid = desk, pane, pid
 
     def screen(self, ansi=False):
-        return self.desk.tmux("capture-pane", "-p", *["-e"] * ansi, "-t", self.id)
+        return self.desk.screen(self.id, ansi)
 
     def format(self, template):
-        return self.desk.tmux("display-message", "-p", "-t", self.id, template).rstrip("\n")
+        return self.desk.format(self.id, template)
 
     def resize(self, width, height=40):
-        self.desk.tmux("resize-window", "-t", self.id, "-x", width, "-y", height)
+        self.desk.resize(self.id, width, height)
 
     def close(self):
-        self.desk.tmux("kill-pane", "-t", self.id)
+        self.desk.close(self.id)
 
     def keys(self, *names):
-        self.desk.tmux("send-keys", "-t", self.id, *names)
+        self.desk.keys(self.id, names)
 
     def type(self, literal):
-        self.desk.tmux("send-keys", "-t", self.id, "-l", "--", literal)
+        self.desk.type(self.id, literal)
 
     def paste(self, text):
-        name = "desk" + self.id[1:]
-        load = ["load-buffer", "-b", name, "-"]
-        self.desk.tmux(*load, ";", "paste-buffer", "-p", "-d", "-b", name, "-t", self.id, stdin=text)
+        self.desk.paste(self.id, text)
 
     def send(self, text):
         self.paste(text)

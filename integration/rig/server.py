@@ -49,8 +49,7 @@ class Server:
         self.env = {
             **desk.env,
             "FARPANE_HOME": str(self.home),
-            "FARPANE_TMUX_SOCKETS": str(desk.socket),
-            "FARPANE_HERDR_SOCKETS": "",
+            **desk.sockets(),
             **{name: str(value) for name, value in (env or {}).items()},
         }
         self.port = 0
