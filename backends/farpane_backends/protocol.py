@@ -79,7 +79,7 @@ class Backend(Protocol):
     async def panes(self) -> list[Pane]: ...
 
     async def follow(self, on_change: Callable[[str | None], None]) -> None:
-        """Until cancelled, call with the terminal that may have changed, or None if the list of panes may have.
+        """Until cancelled, call with each terminal that may have changed, or None for the list of panes.
 
         It outlasts any failure of the server. A backend with no events returns at once.
         """

@@ -29,6 +29,10 @@ class Config(Struct, frozen=True):
         tuple[Annotated[str, Meta(pattern=rf"^{_NAME}\Z")], ...],
         Meta(description='a list of names with no scheme or port, such as ["desk.example.com"]'),
     ] = ()
+    allowed_roots: Annotated[
+        tuple[Annotated[str, Meta(pattern=r"^(/|~(/|\Z))")], ...],
+        Meta(description='a list of whole paths, such as ["~/code", "/srv/work"]'),
+    ] = ("~",)
     reject_unanswered_after: Annotated[
         Annotated[float, Meta(gt=0, le=604_800)] | None,
         Meta(description="a number of seconds, above 0 and at most 604800 (a week)"),

@@ -3,7 +3,9 @@
 A plan decides, and refuses by raising Refusal. The pane's writer presses the keys.
 """
 
+import re
 from collections.abc import Callable, Generator
+from difflib import SequenceMatcher
 
 from msgspec import Struct
 
@@ -11,12 +13,17 @@ from farpane.agents.reading import Choice, Reading, Shown
 from farpane.refusal import Refusal
 from farpane.terminal.wrapping import squash
 
+_COMPARED = 200
+_COMPOSED = re.compile("[\u200d\ufe0f\U0001f1e6-\U0001f1ff\U0001f3fb-\U0001f3ff]")
+
 
 class Step(Struct, frozen=True):
     keys: tuple[str, ...] = ()
     pastes: tuple[str, ...] = ()
     # What shows that it took effect. None: the dialog has gone, or has become another.
     until: Callable[[Reading], bool] | None = None
+    # What must still hold if the screen changes before the keys go. None: nothing that matters may change.
+    given: Callable[[Reading], bool] | None = None
 
 
 Plan = Generator[Step, Reading, None]
@@ -54,3 +61,15 @@ def shows(seen: str, text: str, *, partial: bool) -> bool:
     """Whether a field that reads `seen` holds `text` and nothing else. A partial one shows only its end."""
     seen, text = squash(seen), squash(text)
     return seen == text or (partial and bool(seen) and text.endswith(seen))
+
+
+def shows_pasted(seen: str, text: str, *, partial: bool) -> bool:
+    """As `shows`, for a field that was empty until we pasted into it.
+
+    Agents and terminals disagree on the width of a composed emoji, which leaves stray cells around it.
+    """
+    if not _COMPOSED.search(text):
+        return shows(seen, text, partial=partial)
+    seen, text = squash(seen)[-_COMPARED:], squash(text)[-_COMPARED:]
+    end = text[-len(seen) :] if partial else text
+    return bool(seen) and SequenceMatcher(None, seen, end).quick_ratio() > 0.8

@@ -1,8 +1,11 @@
-"""The seam between Farpane and a coding agent."""
+"""The seam between Farpane and a coding agent.
+
+These classes as they stand are an agent that a backend has recognised and Farpane cannot read: it has a
+status, a screen and keys. An agent that we understand overrides them.
+"""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Protocol
 
 import psutil
 from msgspec import Struct
@@ -10,6 +13,7 @@ from msgspec import Struct
 from farpane.agents.plans import Plan, Step
 from farpane.agents.reading import Choice, Reading, Shown
 from farpane.agents.transcripts import ToolCall, Transcripts
+from farpane.refusal import Refusal
 from farpane.terminal.screen import Screen
 from farpane.wire.sessions import Mode, Status
 
@@ -25,59 +29,87 @@ class Report(Struct, frozen=True):
     torn: bool = False  # it was being rewritten, so ask again
 
 
-class Witness(Protocol):
+class Witness:
     """The evidence about one running agent."""
 
-    process: psutil.Process
-    home: Path  # its config folder
-    modes: tuple[Mode, ...]  # those it can be switched to
+    modes: tuple[Mode, ...] = ()  # those it can be switched to
 
-    def report(self, title: str) -> Report:
-        """`title` is the pane's."""
+    def __init__(self, process: psutil.Process, home: Path) -> None:
+        self.process = process
+        self.home = home  # its config folder
+
+    def report(self, title: str, rumour: str | None) -> Report:
+        """`title` is the pane's, and `rumour` the conversation that the backend believes it shows."""
+        return Report()
 
     def concerns(self, path: Path) -> bool:
-        """Whether a change to this file in the cue folder may change the report."""
+        """Whether a change to this file in a cue folder may change the report."""
+        return False
 
 
-class Agent(Protocol):
+class Agent:
     """Everything here is pure, but for `claim` and what it returns."""
 
-    name: str
-    label: str
-    command: tuple[str, ...]  # what starts it
-    transcripts: Transcripts
-    pickers: Mapping[str, str]  # a control, and the command that opens its picker
+    command: tuple[str, ...] = ()  # what starts it
+    transcripts: Transcripts | None = None
+    pickers: Mapping[str, str] = {}  # a control, and the command that opens its picker
 
-    def home(self, environ: Mapping[str, str]) -> Path: ...
+    def __init__(self, name: str, label: str) -> None:
+        self.name, self.label = name, label
 
-    def cue_folder(self, home: Path) -> Path:
+    def home(self, environ: Mapping[str, str]) -> Path:
+        return Path(environ.get("HOME") or Path.home())
+
+    def cue_folders(self, home: Path) -> Sequence[Path]:
         """Where files change when one of these agents starts, ends or changes its status."""
+        return ()
 
     def claim(self, family: Sequence[psutil.Process]) -> Witness | None:
         """Find the agent among a pane's processes, which come parents first."""
+        return None
 
-    def read(self, screen: Screen) -> Reading: ...
+    def read(self, screen: Screen) -> Reading:
+        return Reading("unknown", foreign=True)
 
     def asked_call(self, dialog: Shown, calls: Sequence[ToolCall]) -> ToolCall | None:
         """The open call that `dialog` is about, if the evidence allows only one."""
+        return None
 
     def check(self, text: str) -> None:
         """Refuse a message that could not arrive as text."""
+        raise self._unsupported()
 
-    def is_command(self, text: str) -> bool: ...
+    def is_command(self, text: str) -> bool:
+        return False
 
-    def answer(self, dialog: Shown, choice: Choice, text: str | None) -> Plan: ...
+    def answer(self, dialog: Shown, choice: Choice, text: str | None) -> Plan:
+        raise self._unsupported()
 
     def set_draft_aside(self, reading: Reading) -> Step | None:
-        """The step that parks the desk's draft until after the next message; None if there is no room."""
+        """The step that parks the desk's draft until after the next message; None if that cannot be."""
+        return None
 
     def type_message(self, text: str) -> Step:
-        """Put `text` in an empty composer. Its `until` holds while the composer has that and no more."""
+        """Put `text` in an empty composer."""
+        raise self._unsupported()
 
-    def submit(self, text: str) -> Step: ...
+    def holds(self, reading: Reading, text: str) -> bool:
+        """Whether the composer has `text` in it, and nothing else."""
+        return False
 
-    def interrupt(self, reading: Reading) -> Plan: ...
+    def submit(self, reading: Reading, text: str) -> Step:
+        raise self._unsupported()
 
-    def clear_draft(self) -> Step: ...
+    def interrupt(self, reading: Reading) -> Plan:
+        raise self._unsupported()
 
-    def switch_mode(self, reading: Reading, modes: Sequence[Mode], target: Mode) -> Plan: ...
+    def clear_draft(self) -> Step:
+        raise self._unsupported()
+
+    def switch_mode(self, reading: Reading, modes: Sequence[Mode], target: Mode) -> Plan:
+        raise self._unsupported()
+
+    def _unsupported(self) -> Refusal:
+        return Refusal(
+            "unsupported", f"Farpane cannot do that for {self.label}. Use the screen and its keys."
+        )

@@ -57,23 +57,39 @@ class Shown(Struct, frozen=True):
     @property
     def outline(self) -> tuple[object, ...]:
         """What stays the same while the dialog is scrolled, moved through or typed in."""
-        return self.kind, "".join((self.question or "").split()), self.position, self.tabs
+        return self.kind, _unwrapped(self.question or ""), self.position, self.tabs
+
+    @property
+    def matter(self) -> tuple[object, ...]:
+        """What is asked, whatever the width."""
+        return (
+            self.outline,
+            self.subagent,
+            *map(_unwrapped, (self.title, self.lead, self.subject, self.notes)),
+        )
+
+    @property
+    def meanings(self) -> dict[str, tuple[str, bool | None]]:
+        """What each option's id stands for."""
+        options = (choice.option for choice in self.choices)
+        return {option.id: (_unwrapped(option.label), option.checked) for option in options}
 
     @property
     def fingerprint(self) -> tuple[object, ...]:
-        """What is asked and what each option's id means, whatever the width and the selection."""
-        options = [choice.option for choice in self.choices]
-        said = [self.title, self.lead, self.subject, self.notes, *(option.label for option in options)]
-        unwrapped = ["".join(text.split()) for text in said]
-        return self.outline, self.subagent, unwrapped, [(option.id, option.checked) for option in options]
+        return self.matter, self.meanings
 
     def choice_at(self, position: int | None) -> Choice | None:
         return next((choice for choice in self.choices if choice.position == position), None)
 
 
+def _unwrapped(text: str) -> str:
+    return "".join(text.split())
+
+
 class Composer(Struct, frozen=True):
     draft: str
     partial: bool = False  # more of the draft is out of view
+    shell: bool = False  # Enter would run the draft
     stashed: bool = False  # another draft has been set aside
     modal: bool = False  # the first Escape only leaves an editing mode
 
@@ -92,3 +108,4 @@ class Reading(Struct, frozen=True):
     activity: str | None = None
     reply: tuple[str, ...] = ()  # the last thing on screen, if that is the agent's prose
     reply_cut: bool = False  # its beginning has scrolled away
+    foreign: bool = False  # the agent is not one whose screens we know

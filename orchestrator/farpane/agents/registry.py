@@ -3,4 +3,4 @@
 from farpane.agents.claude.agent import ClaudeCode
 from farpane.agents.protocol import Agent
 
-AGENTS: dict[str, Agent] = {agent.name: agent for agent in [ClaudeCode()]}
+AGENTS: dict[str, Agent] = {agent.name: agent for agent in [ClaudeCode("claude", "Claude Code")]}

@@ -61,7 +61,7 @@ def _inspect_live(pane_id: str, named: str | None) -> None:
             server=address,
             agent=agent.name,
             hindrance=capture.hindrance,
-            report=witness and witness.report(capture.title),
+            report=witness and witness.report(capture.title, None),
         )
 
 

@@ -81,6 +81,9 @@ class Courier:
             self._store.update(letter, stage="queued", note=refusal.message)
             await anyio.sleep(_PERIOD)
         except Refusal as refusal:
+            log.warning(
+                "Typing a message into session %s stopped short: %s", self._session.id, refusal.reason
+            )
             if refusal.reason == "no_effect" and readiness.holds(letter.text):
                 self._finished.add(letter.id)  # Enter was pressed, and may yet be read
         else:

@@ -103,7 +103,8 @@ class Outbox:
     async def _settle(self, session: str) -> None:
         """The session has ended, so the transcript has had its last word."""
         for letter in awaited(self._store.open(session)):
-            if letter.is_finished or (agent := AGENTS.get(letter.agent or "")) is None:
+            agent = AGENTS.get(letter.agent or "")
+            if letter.is_finished or agent is None or agent.transcripts is None:
                 continue
             home, conversation = Path(letter.home or ""), letter.conversation or ""
             attachment = self._conversations.attach(agent.transcripts, home, conversation, lambda: None)

@@ -15,8 +15,8 @@ class Binding:
     def __init__(
         self, conversations: Conversations, agent: Agent, witness: Witness, on_change: Callable[[], None]
     ) -> None:
-        self._attach = partial(conversations.attach, agent.transcripts, witness.home, on_change=on_change)
-        self._agent = agent.label
+        self._attach = partial(conversations.attach, home=witness.home, on_change=on_change)
+        self._agent = agent
         self.conversation: str | None = None
         self.attachment: Attachment | None = None
 
@@ -26,9 +26,10 @@ class Binding:
         if self.attachment:
             self.attachment.close()
         self.conversation = self.attachment = None
-        if conversation:
+        if conversation and (transcripts := self._agent.transcripts):
             with contextlib.suppress(Refusal):  # an id that could name no file
-                self.conversation, self.attachment = conversation, self._attach(conversation)
+                self.attachment = self._attach(transcripts, conversation=conversation)
+                self.conversation = conversation
 
     @property
     def summary(self) -> Summary:
@@ -36,8 +37,10 @@ class Binding:
 
     @property
     def note(self) -> str | None:
+        if self._agent.transcripts is None:
+            return f"Farpane cannot read {self._agent.label}'s conversations. Its screen and keys work."
         if self.attachment is None:
-            return f"{self._agent} has not said which conversation this is."
+            return f"{self._agent.label} has not said which conversation this is."
         return None if self.attachment.exists else "This conversation has no transcript yet."
 
     def mark(self) -> int:

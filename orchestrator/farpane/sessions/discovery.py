@@ -7,6 +7,7 @@ from anyio.abc import TaskGroup
 
 from farpane.agents.protocol import Agent
 from farpane.feed import Feed
+from farpane.refusal import Refusal
 from farpane.sessions.bell import Bell
 from farpane.sessions.host import Host
 from farpane.sessions.lookout import Lookout
@@ -31,13 +32,20 @@ class Discovery:
         self.last_scan = 0.0
         self.bell = Bell()
         self._multiplexers, self._agents, self._found, self._tasks = multiplexers, agents, found, tasks
+        self._cued = False
         self._processes = Processes()
         self._hosts: dict[tuple[str, str], Host] = {}
 
     async def run(self, attentive: Callable[[], bool]) -> None:
         while True:
             await self.bell.sleep(ATTENTIVE if attentive() else DORMANT)
-            self.rescan()
+            thorough, self._cued = self._cued, False
+            self.rescan(thorough=thorough)
+
+    def cue(self) -> None:
+        """An agent may have started, in a pane that looks no different."""
+        self._cued = True
+        self.bell.ring()
 
     def rescan(self, *, thorough: bool = False) -> list[anyio.Event]:
         """Returns an event for each host, set once it has been scanned."""
@@ -45,11 +53,24 @@ class Discovery:
         wanted = {(each.name, address): each for each in self._multiplexers for address in each.addresses()}
         for key in self._hosts.keys() - wanted.keys():
             self._hosts.pop(key).close()
-        for key in wanted.keys() - self._hosts.keys():
-            host = self._hosts[key] = Host(wanted[key], key[1], self._agents, self._processes, self._found)
-            self._tasks.start_soon(host.run, self._restate)
+        for key, multiplexer in wanted.items():
+            if key not in self._hosts:
+                host = self._hosts[key] = Host(
+                    multiplexer, key[1], self._agents, self._processes, self._found
+                )
+                self._tasks.start_soon(host.run, self._restate)
         self._restate()
         return [host.rescan(thorough=thorough) for host in self._hosts.values()]
+
+    def host_for_new_panes(self, backend: str | None) -> Host:
+        """The default server of the named backend, or else of the first that can be used."""
+        self.rescan()
+        usable = [each for each in self._multiplexers if backend in (None, each.name) and each.installed()]
+        hosts = [self._hosts[each.name, address] for each in usable for address in each.addresses()[:1]]
+        if not hosts:
+            names = backend or " or ".join(each.name for each in self._multiplexers)
+            raise Refusal("no_backend", f"There is no {names} to start an agent in.")
+        return min(hosts, key=lambda host: host.error is not None)
 
     def _restate(self) -> None:
         states = [self._state(multiplexer) for multiplexer in self._multiplexers]

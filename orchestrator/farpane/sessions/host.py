@@ -1,6 +1,7 @@
 """One backend server: finding the agents in its panes. A hung one holds up no other."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import anyio
 import anyio.to_thread
@@ -12,8 +13,10 @@ from farpane.sessions.lookout import Lookout
 from farpane.sessions.processes import Processes
 from farpane_backends.protocol import BackendError, Multiplexer, NotRunning, Pane
 
+Claim = tuple[Agent, Witness]
 
-def claim(family: list[psutil.Process], agents: Sequence[Agent]) -> tuple[Agent, Witness] | None:
+
+def claim(family: list[psutil.Process], agents: Sequence[Agent]) -> Claim | None:
     """The agent among a pane's processes. One agent can run another, and the outer one has the pane."""
     found = [(agent, witness) for agent in agents if (witness := agent.claim(family))]
     return min(found, key=lambda each: family.index(each[1].process), default=None)
@@ -39,12 +42,15 @@ class Host:
         self._scanned = anyio.Event()
 
     async def run(self, on_scan: Callable[[], None]) -> None:
-        while not self.closed:
-            scanned, self._scanned = self._scanned, anyio.Event()
-            await self._scan()
-            scanned.set()
-            on_scan()
-            await self._bell.sleep()
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(self.backend.follow, self._changed)
+            while not self.closed:
+                scanned, self._scanned = self._scanned, anyio.Event()
+                await self._scan()
+                scanned.set()
+                on_scan()
+                await self._bell.sleep()
+            tasks.cancel_scope.cancel()
         self._keep(set())
 
     def rescan(self, *, thorough: bool = False) -> anyio.Event:
@@ -57,6 +63,12 @@ class Host:
     def close(self) -> None:
         self.closed = True
         self._bell.ring()
+
+    def _changed(self, terminal: str | None) -> None:
+        if lookout := self._lookouts.get(terminal or ""):
+            lookout.cue()
+        if terminal not in self._bound():
+            self.rescan(thorough=True)
 
     async def _scan(self) -> None:
         try:
@@ -81,8 +93,8 @@ class Host:
                 self._lookouts[pane.terminal].cue()
         bound = self._bound()
         if unsure := [pane for pane in stirred if pane.terminal not in bound]:
-            for pane, agent, witness in await anyio.to_thread.run_sync(self._claim, unsure):
-                self._adopt(pane, agent, witness)
+            for pane, found in zip(unsure, await anyio.to_thread.run_sync(self._claim, unsure), strict=True):
+                self._adopt(pane, found)
 
     def _keep(self, terminals: set[str]) -> None:
         for terminal, lookout in list(self._lookouts.items()):
@@ -101,14 +113,25 @@ class Host:
             and not lookout.ended
         }
 
-    def _claim(self, panes: list[Pane]) -> list[tuple[Pane, Agent, Witness]]:
+    def _claim(self, panes: list[Pane]) -> list[Claim | None]:
         families = zip(panes, self._processes.families(pane.pid for pane in panes), strict=True)
-        return [(pane, *found) for pane, family in families if (found := claim(family, self._agents))]
+        return [claim(family, self._agents) or self._foreign(pane, family) for pane, family in families]
 
-    def _adopt(self, pane: Pane, agent: Agent, witness: Witness) -> None:
+    def _foreign(self, pane: Pane, family: list[psutil.Process]) -> Claim | None:
+        """An agent that only the backend knows."""
+        if not pane.occupant or not family or any(each.name == pane.occupant.kind for each in self._agents):
+            return None
+        return Agent(pane.occupant.kind, pane.occupant.kind.capitalize()), Witness(family[0], Path())
+
+    def _adopt(self, pane: Pane, found: Claim | None) -> None:
         if known := self._lookouts.get(pane.terminal):
-            if known.witness.process.pid == witness.process.pid:
+            if found and (known.agent.name, known.witness.process.pid) == (
+                found[0].name,
+                found[1].process.pid,
+            ):
                 return
-            known.end()
-        lookout = self._lookouts[pane.terminal] = Lookout(self.backend, pane, agent, witness)
+            self._lookouts.pop(pane.terminal).end()
+        if found is None:
+            return
+        lookout = self._lookouts[pane.terminal] = Lookout(self.backend, pane, *found)
         self._found(self, lookout)

@@ -14,15 +14,15 @@ from farpane_backends.protocol import BackendError, ScreenChanged
 
 EFFECT = 3.0  # seconds to wait for a key to show
 _STALE = 0.1  # a look older than this could have missed a whole dialog
-_TRIES = 6
+_TRIES = 12
 
 
 class Unwritten(Refusal):
     """This step wrote nothing."""
 
     @classmethod
-    def because(cls, obstacle: Obstacle) -> "Unwritten":
-        return cls(obstacle.reason, obstacle.message)
+    def because(cls, cause: Obstacle | Refusal) -> "Unwritten":
+        return cls(cause.reason, cause.message)
 
 
 def no_effect() -> Refusal:
@@ -34,6 +34,13 @@ class Keyboard:
 
     def __init__(self, lookout: Lookout, verdict: Verdict) -> None:
         self._lookout, self._verdict = lookout, verdict
+
+    async def look(self) -> Look:
+        """A look that a write is to follow."""
+        try:
+            return await self._lookout.look()
+        except Refusal as refusal:
+            raise Unwritten.because(refusal) from None
 
     async def play(self, plan: Plan, look: Look) -> Look:
         try:
@@ -64,7 +71,7 @@ class Keyboard:
         for _ in range(_TRIES):
             if look.barrier:
                 raise Unwritten.because(look.barrier)
-            if _focus(look) != _focus(meant):
+            if not (step.given(look.reading) if step.given else _focus(look) == _focus(meant)):
                 break
             if anyio.current_time() - look.at < _STALE or look is not meant:
                 try:
@@ -76,10 +83,9 @@ class Keyboard:
                 else:
                     self._verdict.pressed(anyio.current_time())
                     return look
-            look = await self._lookout.look()
+            look = await self.look()
         if meant.reading.dialog:
-            changed = dialog_changed()
-            raise Unwritten(changed.reason, changed.message)
+            raise Unwritten.because(dialog_changed())
         raise Unwritten("screen_changed", "The screen changed just then, so nothing was pressed.")
 
     async def _effect(self, test: Callable[[Look], bool], seconds: float) -> Look:

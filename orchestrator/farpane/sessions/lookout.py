@@ -102,8 +102,9 @@ class Lookout:
         return None if state in (psutil.STATUS_ZOMBIE, psutil.STATUS_DEAD) else state
 
     async def _report(self, capture: Capture) -> Report:
+        rumour = capture.occupant.conversation if capture.occupant else None
         for pause in (0.001, 0.004, 0.02):
-            if not (report := self.witness.report(capture.title)).torn:
-                return report
+            if not (report := self.witness.report(capture.title, rumour)).torn:
+                break
             await anyio.sleep(pause)
-        return self.witness.report(capture.title)
+        return report

@@ -51,8 +51,8 @@ class Readiness:
 
     def holds(self, text: str) -> bool:
         """Whether the composer has `text` in it, and nothing else."""
-        look, typed = self._session.lookout.latest, self._session.agent.type_message(text).until
-        return bool(look and self._draft and typed and typed(look.reading))
+        look = self._session.lookout.latest
+        return look is not None and self._session.agent.holds(look.reading, text)
 
     def _see(self, look: Look) -> None:
         draft = look.reading.composer.draft if look.reading.composer else ""

@@ -20,7 +20,7 @@ from farpane.sessions.session import LiveSession
 from farpane.sessions.writer import Writer
 from farpane.wire.base import Wire
 from farpane.wire.sessions import SessionChanged, SessionList, SessionRemoved
-from farpane_backends.protocol import Multiplexer
+from farpane_backends.protocol import Multiplexer, Pane
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +52,7 @@ class Roster:
 
     async def run(self, environ: Mapping[str, str]) -> None:
         for agent in self._agents:
-            self._take_cues(agent.cue_folder(agent.home(environ)))
+            self._take_cues(agent, agent.home(environ))
         await self.survey()
         self._surveyed.set()
         await self.discovery.run(attentive=lambda: bool(self._sessions or self._changes))
@@ -93,6 +93,12 @@ class Roster:
     def writer(self, id: str) -> Writer:
         return self._find(id)[1]
 
+    def in_pane(self, pane: Pane) -> LiveSession | None:
+        described = (session for session, _ in self._sessions.values() if session.described)
+        return next(
+            (session for session in described if session.lookout.pane.terminal == pane.terminal), None
+        )
+
     def _find(self, id: str) -> tuple[LiveSession, Writer]:
         if id not in self._sessions:
             raise Refusal("unknown_session", "There is no such session. It may have ended.")
@@ -100,9 +106,7 @@ class Roster:
 
     def _found(self, host: Host, lookout: Lookout) -> None:
         # The same after a restart of Farpane, so that stored messages find their session again.
-        origin = (
-            f"{host.multiplexer.name} {host.address} {lookout.pane.terminal} {lookout.witness.process.pid}"
-        )
+        origin = f"{host.address} {lookout.pane.terminal} {lookout.agent.name} {lookout.witness.process.pid}"
         id = hashlib.sha256(origin.encode(errors="surrogateescape")).hexdigest()[:12]
         session = LiveSession(id, host.multiplexer.name, lookout, self._conversations)
         session.changes.listen(lambda described: self._changes.publish(SessionChanged(described)))
@@ -110,7 +114,7 @@ class Roster:
         if not self._sessions:
             self.discovery.bell.ring()
         self._sessions[id] = session, writer
-        self._take_cues(lookout.agent.cue_folder(lookout.witness.home))
+        self._take_cues(lookout.agent, lookout.witness.home)
         self._tasks.start_soon(self._live, session, writer)
 
     async def _live(self, session: LiveSession, writer: Writer) -> None:
@@ -129,8 +133,8 @@ class Roster:
             for farewell in self._farewells:
                 await farewell(session.id)
 
-    def _take_cues(self, folder: Path) -> None:
-        if folder not in self._cue_folders:
+    def _take_cues(self, agent: Agent, home: Path) -> None:
+        for folder in set(agent.cue_folders(home)) - self._cue_folders:
             self._cue_folders.add(folder)
             self._files.watch(folder, self._cued)
 
@@ -140,4 +144,4 @@ class Roster:
         for lookout in concerned:
             lookout.cue()
         if not concerned:
-            self.discovery.rescan(thorough=True)
+            self.discovery.cue()

@@ -102,8 +102,7 @@ class LiveSession:
                 look.reading.ungated,
             )
         self._note("effort", "screen", look.reading.effort)
-        if self._controls.model is None:
-            self._controls = replace(self._controls, model=look.reading.model)
+        self._note("model", "screen", look.reading.model)
         self._publish()
 
     def _lose_sight(self, trouble: str) -> None:
@@ -194,6 +193,9 @@ class LiveSession:
             ungated=self._ungated,
             obstacle=look.obstacle,
             controls=replace(
-                self._controls, context_tokens=summary.context_tokens, cost_usd=summary.cost_usd
+                self._controls,
+                model=look.reading.model or self._controls.model,
+                context_tokens=summary.context_tokens,
+                cost_usd=summary.cost_usd,
             ),
         )

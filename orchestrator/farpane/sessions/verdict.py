@@ -18,6 +18,8 @@ GRACE = 2.0  # how long an agent may hold a dialog back, or take to start
 # A dialog that opens soon after a key ignores keys for about 150 ms (Claude Code 2.1).
 RECENT = 1.0
 DEAF = 0.2
+# One that asks for trust is drawn afresh after a moment, with its selection back on the default.
+WARY = 0.6
 
 
 class Showing(Struct, frozen=True):
@@ -26,6 +28,14 @@ class Showing(Struct, frozen=True):
     stamp: int | None
     since: float
     ready: float  # when it begins to take keys
+    # An agent can reword one option just after drawing it. That makes a new id, but an answer that
+    # names the id before is still good for the options that have not changed.
+    reworded: "Showing | None" = None
+
+    def is_named(self, id: str, option: str | None = None) -> bool:
+        if (old := self.reworded) and old.id == id:
+            return old.dialog.meanings.get(option or "") == self.dialog.meanings.get(option or "")
+        return id == self.id
 
 
 class Verdict:
@@ -65,6 +75,9 @@ class Verdict:
         if look.suspended:
             self._doubt = None
             return "unknown", None
+        detected = look.capture.occupant.status if look.capture.occupant else "unknown"
+        if reading.foreign:
+            return detected, Shown("unknown") if detected == "blocked" else None
         if reading.dialog and reported not in (None, "blocked"):
             if self._lasts("unreported", look, BLINK):
                 return "blocked", reading.dialog
@@ -74,7 +87,7 @@ class Verdict:
                 return "blocked", Shown("unknown")
             return "idle" if reading.status == "idle" and self.status != "working" else "working", None
         if reading.status == "unknown" and not reading.obstacle:
-            if self._lasts("unread", look, GRACE) and reading.rows:
+            if self._lasts("unread", look, BLINK if detected == "blocked" else GRACE) and reading.rows:
                 return "blocked", Shown("unknown")
             blinking = (age := self.doubted_for(look.at)) is not None and age < BLINK
             return self.status if blinking and self.status != "blocked" else "unknown", None
@@ -96,5 +109,15 @@ class Verdict:
             return replace(
                 known, dialog=dialog, stamp=look.stamp, ready=look.at + DEAF if freed else known.ready
             )
+        if (
+            known
+            and look.stamp is not None
+            and (known.stamp, known.dialog.matter) == (look.stamp, dialog.matter)
+            and dialog.kind == "permission"
+        ):
+            return replace(
+                known, id=secrets.token_hex(8), dialog=dialog, reworded=replace(known, reworded=None)
+            )
         deaf = self._stirred is not None and look.at - self._stirred < RECENT
-        return Showing(secrets.token_hex(8), dialog, look.stamp, look.at, look.at + DEAF * deaf)
+        wait = WARY if dialog.kind == "trust" else DEAF if deaf else 0
+        return Showing(secrets.token_hex(8), dialog, look.stamp, look.at, look.at + wait)

@@ -85,11 +85,13 @@ class ActivityView(_Live[Activity]):
         return self._verdict.status == "working"
 
     def _draw(self, look: Look) -> Activity:
-        reading, item = look.reading, self._binding.summary.at
+        reading, summary = look.reading, self._binding.summary
+        item = summary.at
         rows = stitch(self._rows, reading.reply) if reading.reply_cut else list(reading.reply)
         # The spinner is hidden while text streams.
         streaming = self._moves() and reading.activity is None
-        if not streaming and (self._last is None or item != self._item or not self._moves()):
+        recorded = item != self._item if self._last else _quotes(rows, summary.last_line)
+        if not streaming and (recorded or not self._moves()):
             self._landed = rows
         self._rows, self._item = rows, item
         if not self._moves():
@@ -98,6 +100,13 @@ class ActivityView(_Live[Activity]):
         return Activity(
             self._session, reading.activity, f'<div class="text">{escape(text)}</div>' if text else ""
         )
+
+
+def _quotes(rows: Sequence[str], line: str) -> bool:
+    def letters(text: str) -> str:
+        return "".join(filter(str.isalnum, text))
+
+    return letters(line) in letters("".join(rows))
 
 
 def stitch(known: Sequence[str], visible: Sequence[str]) -> list[str]:

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 import anyio
 
-from farpane.agents.plans import Step, dialog_changed, shows
+from farpane.agents.plans import Step, dialog_changed
 from farpane.agents.reading import Choice
 from farpane.refusal import Refusal
 from farpane.sessions.keyboard import EFFECT, Keyboard, Unwritten, no_effect
@@ -36,7 +36,7 @@ class Writer:
 
     async def answer(self, dialog: str, option: str, text: str | None) -> None:
         async with self._turn() as look:
-            showing, look = await self._ready(dialog, look)
+            showing, look = await self._ready(dialog, look, option)
             choice = _chosen(showing, option, text)
             words = text if text and text.strip() else None
             await self._spend(self._keyboard.play(self._agent.answer(showing.dialog, choice, words), look))
@@ -69,7 +69,7 @@ class Writer:
         async with self._turn() as look:
             if not self.readiness.holds(text):
                 raise Unwritten("screen_changed", "The message is no longer in the prompt.")
-            await self._keyboard.step(self._agent.submit(text), look)
+            await self._keyboard.step(self._agent.submit(look.reading, text), look)
 
     async def open_picker(self, control: str) -> None:
         if (command := self._agent.pickers.get(control)) is None:
@@ -119,15 +119,15 @@ class Writer:
     @asynccontextmanager
     async def _turn(self) -> AsyncIterator[Look]:
         async with self._lock:
-            look = await self._lookout.look()
+            look = await self._keyboard.look()
             with self._session.held():
                 yield look
 
-    async def _ready(self, dialog: str, look: Look) -> tuple[Showing, Look]:
+    async def _ready(self, dialog: str, look: Look, option: str | None = None) -> tuple[Showing, Look]:
         """The showing named `dialog`, once it takes keys."""
         while True:
             showing = self._verdict.showing
-            if showing is None or showing.id != dialog:
+            if showing is None or not showing.is_named(dialog, option):
                 raise dialog_changed()
             if look.obstacle:
                 raise Unwritten.because(look.obstacle)
@@ -155,7 +155,7 @@ class Writer:
             typing = self._agent.type_message(text)
             look = await self._keyboard.step(typing, look, EFFECT + len(text) / _PASTED_PER_SECOND)
         try:
-            await self._keyboard.step(self._agent.submit(text), look)
+            await self._keyboard.step(self._agent.submit(look.reading, text), look)
         except Unwritten as refusal:  # true of the Enter, but not of the message
             raise Refusal(refusal.reason, refusal.message) from None
         self._last_sent = text
@@ -169,7 +169,7 @@ class Writer:
             try:
                 look = await self._keyboard.step(stash, look)
             except Refusal as refusal:
-                raise Unwritten(refusal.reason, refusal.message) from None
+                raise Unwritten.because(refusal) from None
         if obstacle := self.readiness.for_message():
             raise Unwritten.because(obstacle)
         return look
@@ -190,18 +190,16 @@ class Writer:
         look = await self._lookout.until(
             lambda now: bool(now.reading.composer and now.reading.composer.draft), 0.15
         )
-        composer = look.reading.composer
-        if (
-            not composer
-            or self._verdict.status != "idle"
-            or not shows(composer.draft, text, partial=composer.partial)
-        ):
+        if self._verdict.status != "idle" or not self._agent.holds(look.reading, text):
             return None
         await self._keyboard.step(self._agent.clear_draft(), look)
         return text
 
     async def _by_hand(self, step: Step, dialog: str | None, *, decides: bool) -> None:
         async with self._turn() as look:
+            if (showing := self._verdict.showing) and look.at < showing.ready:
+                await anyio.sleep_until(showing.ready)
+                look = await self._keyboard.look()
             showing = self._verdict.showing
             if (showing and showing.id) != dialog or (showing is None and look.stamp is not None):
                 raise Refusal("dialog_changed", "A dialog has just opened or closed, so nothing was pressed.")

@@ -1,21 +1,19 @@
 """Claude Code, as an Agent."""
 
 from collections.abc import Mapping
-from pathlib import Path
 
 from farpane.agents.claude import calls, keys, pasting, screen, witness
 from farpane.agents.claude.transcript import ClaudeTranscripts
-from farpane.agents.transcripts import Transcripts
+from farpane.agents.protocol import Agent
 
 
-class ClaudeCode:
-    name = "claude"
-    label = "Claude Code"
-    command: tuple[str, ...] = ("claude",)
-    transcripts: Transcripts = ClaudeTranscripts()
+class ClaudeCode(Agent):
+    command = ("claude",)
+    transcripts = ClaudeTranscripts()
     pickers: Mapping[str, str] = {"model": "/model", "effort": "/effort"}
 
     home = staticmethod(witness.config_folder)
+    cue_folders = staticmethod(witness.cue_folders)
     claim = staticmethod(witness.claim)
     read = staticmethod(screen.read_screen)
     asked_call = staticmethod(calls.asked_call)
@@ -24,10 +22,8 @@ class ClaudeCode:
     answer = staticmethod(keys.answer)
     set_draft_aside = staticmethod(keys.set_draft_aside)
     type_message = staticmethod(keys.type_message)
+    holds = staticmethod(keys.holds)
     submit = staticmethod(keys.submit)
     interrupt = staticmethod(keys.interrupt)
     clear_draft = staticmethod(keys.clear_draft)
     switch_mode = staticmethod(keys.switch_mode)
-
-    def cue_folder(self, home: Path) -> Path:
-        return home / witness.STATUS_FOLDER

@@ -13,6 +13,7 @@ from farpane.terminal.wrapping import reflow
 
 _RULE = re.compile(r"─{3}.*─$")  # the top one can hold the session's name, or "↑ 26 more"
 _PROMPT = re.compile(r"[❯>!](\s|$)")
+_TALL = 6  # rows; older versions scroll a long draft without saying so
 _MORE = re.compile(r"[↑↓] \d+ more")
 
 
@@ -20,7 +21,6 @@ class Box(NamedTuple):
     top: int
     bottom: int
     composer: Composer
-    shell: bool  # in shell mode, where Enter runs the draft
     footer: str
 
 
@@ -38,11 +38,12 @@ def find_composer(lines: Sequence[Line], columns: int) -> Box | None:
     notices = lines[top - 1].text if top and lines[top - 1].indent else ""
     composer = Composer(
         draft=_draft(rows, columns),
-        partial=partial,
+        partial=partial or len(rows) >= _TALL,
+        shell=rows[0].text.startswith("!"),
         stashed="stashed" in notices + footer,
         modal="-- INSERT --" in footer,
     )
-    return Box(top, bottom, composer, rows[0].text.startswith("!"), footer)
+    return Box(top, bottom, composer, footer)
 
 
 def typed_text(line: Line) -> str:

@@ -74,7 +74,8 @@ def _kind(frame: Frame, listing: Listing, extent: Extent, hint: str) -> DialogKi
     ):
         return "question"
     if not extent.numbered:
-        return "trust" if _START_UP.search(frame.title) else "picker"
+        yes_or_no = sorted(label.split(",")[0] for label in labels) == ["No", "Yes"]
+        return "trust" if yes_or_no or _START_UP.search(frame.title) else "picker"
     if frame.title.startswith("Ready to code") or any(map(_PLAN.search, labels)):
         return "plan"
     if _START_UP.search(frame.title):
@@ -115,7 +116,10 @@ def _with_choices(shown: Shown, listing: Listing, hint: str) -> Shown:
     pointer = next((at for at, entry in enumerate(entries) if entry.selected), None)
     first = entries[0].number or (listing.above or 0) + 1
     if shown.kind == "picker" and shown.position:  # a picker counts its selection, not a stack
-        first = int(shown.position.split()[0]) - (pointer or 0)
+        number, total = map(int, shown.position.split(" of "))
+        first = number - (pointer or 0)
+        below = total - first - len(entries) + 1
+        listing = replace(listing, above=first - 1 if first > 1 else None, below=below if below > 0 else None)
         shown = replace(shown, position=None)
     own_words = _own_words_row(shown.kind, entries)
     field = None

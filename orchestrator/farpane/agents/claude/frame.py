@@ -67,6 +67,8 @@ def _opening(lines: Sequence[Line], end: int) -> int | None:
     """The row of the opening rule; -1 if it has scrolled away."""
     for row in reversed(range(end)):
         line = lines[row]
+        if line.indent < 2 and line.text.endswith(" ▔"):  # a notice is written over it
+            return row
         if line.indent or not line.text or _DASHED.match(line.text):
             continue
         if not _is_solid(line):

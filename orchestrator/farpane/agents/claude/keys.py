@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from farpane.agents.claude.pasting import field_pastes, message_pastes
-from farpane.agents.plans import Plan, Step, select, shows
+from farpane.agents.plans import Plan, Step, select, shows, shows_pasted
 from farpane.agents.reading import Choice, Reading, Shown
 from farpane.refusal import Refusal
 from farpane.wire.sessions import Mode
@@ -42,7 +42,7 @@ def _answer_in_words(dialog: Shown, choice: Choice, text: str) -> Plan:
     dialog = yield from select(dialog, choice)
     if dialog.field is None:
         yield Step(("tab",), until=_field(lambda field: field == ""))
-    yield Step(pastes=field_pastes(text), until=_field(lambda field: shows(field, text, partial=True)))
+    yield Step(pastes=field_pastes(text), until=_field(lambda field: shows_pasted(field, text, partial=True)))
     if choice.option.effect == "toggle":  # Enter keeps the text and moves on to Submit
         yield Step(("enter",), until=lambda now: now.dialog is not None and now.dialog.field is None)
     else:
@@ -65,25 +65,30 @@ def set_draft_aside(reading: Reading) -> Step | None:
 
 
 def type_message(text: str) -> Step:
-    pastes = message_pastes(text)
-
-    def holds(now: Reading) -> bool:
-        if now.composer is None or (now.obstacle and now.obstacle.reason == "shell_mode"):
-            return False
-        draft = now.composer.draft
-        after_fold = _FOLDED.split(draft)[-1]
-        if after_fold != draft and not _FOLDED.search(text):
-            return not after_fold.strip() or shows(after_fold, text, partial=True)
-        return shows(draft, text, partial=now.composer.partial)
-
-    return Step(pastes=pastes, until=holds)
+    return Step(pastes=message_pastes(text), until=lambda now: _has_pasted(now, text))
 
 
-def submit(text: str) -> Step:
+def holds(reading: Reading, text: str) -> bool:
+    composer = reading.composer
+    return (
+        composer is not None and not composer.shell and shows(composer.draft, text, partial=composer.partial)
+    )
+
+
+def _has_pasted(now: Reading, text: str) -> bool:
+    if now.composer is None or now.composer.shell:
+        return False
+    *before, rest = _FOLDED.split(now.composer.draft)
+    if before and not _FOLDED.search(text):
+        return not rest.strip() or shows(rest, text, partial=True)
+    return shows_pasted(rest, text, partial=now.composer.partial) or holds(now, text)
+
+
+def submit(reading: Reading, text: str) -> Step:
     # A draft disables any dialog that has opened since the paste, so this Enter can only send.
-    holds = type_message(text).until
-    assert holds
-    return Step(("enter",), until=lambda now: not holds(now))
+    return Step(
+        ("enter",), until=lambda now: not _has_pasted(now, text), given=lambda now: _has_pasted(now, text)
+    )
 
 
 def interrupt(reading: Reading) -> Plan:

@@ -15,6 +15,8 @@ _MOST_BREAKS = 2
 _DROPPED = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _BREAK = re.compile("\r\n?|[\x85\u2028\u2029]")
 _IMAGE_SUFFIX = re.compile(r"\.(png|jpe?g|gif|webp)(?=['\"]?\s*$)", re.IGNORECASE)
+# Without a space after these, Enter would edit or complete instead of sending.
+_UNFINISHED = re.compile(r"(\\|[:@]\S*)$")
 _COMMAND = re.compile(r"\s*/[\w:-]+(\s|$)")
 _EXITS = {"exit", "quit", ":q", ":q!", ":wq", ":wq!"}
 
@@ -33,17 +35,21 @@ def is_command(text: str) -> bool:
 def message_pastes(text: str) -> tuple[str, ...]:
     text = _clean(text).strip("\n")
     # A leading "!" would run in a shell with no dialog.
-    return field_pastes(" " + text if text.startswith("!") else text)
+    return _split(" " * (squash(text[:100]).startswith("!") and text[0] != " ") + text.rstrip() + " ")
 
 
 def field_pastes(text: str) -> tuple[str, ...]:
-    # Without a space at the end, Enter after "\" or ":smile" would edit instead of sending.
-    rest = _clean(text).rstrip() + " "
+    # Unlike a message, an answer is not trimmed, so it gets a space only where it needs one.
+    text = _clean(text).strip()
+    return _split(text + " " if _UNFINISHED.search(text[-80:]) else text)
+
+
+def _split(text: str) -> tuple[str, ...]:
     pastes: list[str] = []
     start = 0
-    while start < len(rest):
-        end = _end(rest, start)
-        pastes.append(rest[start:end])
+    while start < len(text):
+        end = _end(text, start)
+        pastes.append(text[start:end])
         start = end
     return tuple(pastes)
 

@@ -26,7 +26,8 @@ _AWAITS = re.compile(r"Waiting for your answer \(ctrl\+end\)", re.IGNORECASE)
 _HELD = re.compile(r"Waiting for (permission|your answer|input)…")
 _DISABLED = re.compile(r"your (message|draft)\b")
 _EFFORT = re.compile(r"(\w+) · /effort")
-_MODEL = re.compile(r"[▐▛█▜▝▘▌▀ ]+ {2}([A-Z][a-z]+ [\d.]+)(?: ·|$)")
+_SET_MODEL = re.compile(r"Set model to (.+?) (for|and) ")
+_BANNER = re.compile(r" ?[▐▝][▐▛█▜▝▘▌▀ ]+ {2}([A-Z][a-z]+ [\d.]+)(?: ·|$)")
 
 
 def read_screen(screen: Screen) -> Reading:
@@ -41,6 +42,8 @@ def read_screen(screen: Screen) -> Reading:
         return _scrolled_away(everything[-3:])
     if lines and lines[-1].words.startswith("Showing detailed transcript"):
         return Reading("unknown", everything[-2:], obstacle=_TRANSCRIPT, remedy=("ctrl+o",))
+    if lines and not lines[-1].indent and HINT.search(lines[-1].text):
+        lines = [_set_in(line) for line in lines]
     if found := read_dialog(lines, screen.columns):
         dialog, top = found
         return Reading("blocked", everything[top:], dialog, obstacle=DESK_TYPING if dialog.field else None)
@@ -61,28 +64,33 @@ def _with_composer(lines: Sequence[Line], box: Box, columns: int) -> Reading:
     above = lines[: box.top]
     near = [line for line in above if line.text][-3:]
     turn = read_turn(above, columns)
-    effort = _EFFORT.search(box.footer + "".join(line.text for line in near[-1:] if line.indent > 2))
+    notices = box.footer + "".join(line.text for line in above[-1:] if line.indent)
+    effort = _EFFORT.search(notices)
+    models = (_SET_MODEL.search(notices), *(_BANNER.match(line.text) for line in above[:5]))
     reading = Reading(
         "working" if turn.activity or "esc to interrupt" in box.footer.lower() else "idle",
         rows,
         composer=box.composer,
         mode=mode,
         ungated=mode == BYPASS,
-        model=next((match[1] for line in above[:5] if (match := _MODEL.match(line.text))), None),
+        model=next((match[1] for match in models if match), None),
         effort=effort[1] if effort else None,
         activity=turn.activity,
         reply=turn.reply,
         reply_cut=turn.reply_cut,
     )
-    if box.shell:
+    if box.composer.shell:
         if box.composer.draft:
             return replace(reading, obstacle=_SHELL)
         return replace(reading, obstacle=replace(_SHELL, remedy="Leave shell mode"), remedy=("backspace",))
     # Replies can hold these words too, but not in Claude Code's own grey.
     own = [line for line in near if line.style != PLAIN or not any(map(_is_styled, lines))]
-    if any(_AWAITS.search(line.text) for line in own):
+    scrolled = any(_AWAITS.search(line.text) for line in near if _ends_styled(line) or line in own)
+    if scrolled and not box.composer.draft:
         return _scrolled_away(rows)
-    if box.composer.draft and (dialog := _disabled_dialog(above, own, columns)):
+    if box.composer.draft and (
+        dialog := Shown("unknown") if scrolled else _disabled_dialog(above, own, columns)
+    ):
         stuck = replace(reading, status="blocked", dialog=dialog, reply=())
         if box.composer.stashed:
             return replace(stuck, obstacle=_STASH_FULL)
@@ -96,11 +104,20 @@ def _is_styled(line: Line) -> bool:
     return line.style != PLAIN
 
 
+def _ends_styled(line: Line) -> bool:
+    return line.styles[len(line.text) - 1] != PLAIN
+
+
 def _disabled_dialog(above: Sequence[Line], own: Sequence[Line], columns: int) -> Shown | None:
     if not any(_DISABLED.search(line.text) for line in own):
         return None
     found = read_dialog(above, columns, pointed=False)
     return found[0] if found else Shown("unknown")
+
+
+def _set_in(line: Line) -> Line:
+    """Older versions draw questions with no margin."""
+    return line if not line.text or line.text[0] in "─●⏺" else Line(" " + line.text, (PLAIN, *line.styles))
 
 
 def _unboxed(lines: Sequence[Line]) -> list[Line]:

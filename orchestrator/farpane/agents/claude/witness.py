@@ -14,10 +14,8 @@ import msgspec
 import psutil
 
 from farpane.agents.claude.modes import BYPASS, CYCLE
-from farpane.agents.protocol import Report
+from farpane.agents.protocol import Report, Witness
 from farpane.wire.sessions import Status
-
-STATUS_FOLDER = "sessions"
 
 _STATUSES: dict[str | None, Status] = {
     "idle": "idle",
@@ -49,25 +47,30 @@ def config_folder(environ: Mapping[str, str]) -> Path:
     return Path(environ.get("CLAUDE_CONFIG_DIR") or Path(environ.get("HOME") or Path.home(), ".claude"))
 
 
+def cue_folders(home: Path) -> Sequence[Path]:
+    return [home / "sessions"]
+
+
 def claim(family: Sequence[psutil.Process]) -> "ClaudeWitness | None":
     """The first process with a status file of its own; failing that, one still at its start-up dialogs."""
-    found = []
+    found: list[tuple[tuple[bool, int, int], ClaudeWitness]] = []
     for process in family:
         with contextlib.suppress(psutil.Error, OSError):
             witness = ClaudeWitness(process)
             if rank := witness.rank():
-                found.append((rank, process.status() != psutil.STATUS_STOPPED, witness))
-    return max(found, key=lambda each: each[:2])[2] if found else None
+                # By name alone a wrapper looks the same, so there the innermost is taken.
+                depth = len(found) if rank == 1 else 0
+                found.append(((process.status() != psutil.STATUS_STOPPED, rank, depth), witness))
+    return max(found, key=lambda each: each[0])[1] if found else None
 
 
-class ClaudeWitness:
+class ClaudeWitness(Witness):
     def __init__(self, process: psutil.Process) -> None:
-        self.process = process
+        home = config_folder(process.environ())
+        super().__init__(process, home if home.is_absolute() else Path(process.cwd(), home))
         self._arguments = process.cmdline()
-        self.home = config_folder(process.environ())
-        if not self.home.is_absolute():
-            self.home = Path(process.cwd(), self.home)
-        self._file = self.home / STATUS_FOLDER / f"{process.pid}.json"
+        self._file = cue_folders(self.home)[0] / f"{process.pid}.json"
+        self._reported = False
         self._parked = False
         may_bypass = any(
             "dangerously-skip-permissions" in word or BYPASS.id in word for word in self._arguments
@@ -90,11 +93,13 @@ class ClaudeWitness:
     def concerns(self, path: Path) -> bool:
         return path == self._file or (self._parked and path.parent == self._file.parent)
 
-    def report(self, title: str) -> Report:
+    def report(self, title: str, rumour: str | None) -> Report:
         try:
             file = _read(self._file)
-            self._parked = bool(file and file.parked_job_id)
-            if file and self._parked:
+            if file is None:  # it is starting, or exiting
+                return Report(torn=True) if self._reported else Report(rumour)
+            self._reported, self._parked = True, bool(file.parked_job_id)
+            if self._parked:
                 file = self._job(file, title)
         except msgspec.DecodeError:
             return Report(torn=True)

@@ -1,0 +1,1 @@
+"""The benchmark: `scripts/bench`. Everything is measured through the public interface."""

@@ -1,0 +1,20 @@
+import argparse
+import contextlib
+import io
+import os
+
+from integration.bench.conversations import conversations
+from integration.bench.dialogs import claude_code
+from integration.bench.load import load
+
+PARTS = {"claude": claude_code, "conversations": conversations, "load": load}
+
+parser = argparse.ArgumentParser(prog="scripts/bench")
+parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; by default all")
+chosen = parser.parse_args().parts or list(PARTS)
+if unknown := set(chosen) - PARTS.keys():
+    parser.error(f"there is no part {unknown.pop()!r}")
+print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}")
+for name in chosen:
+    with contextlib.redirect_stderr(io.StringIO()):  # the servers' start-up text
+        PARTS[name]()

@@ -1,0 +1,69 @@
+"""Dialogs, answers and messages, on the real agents."""
+
+import sys
+import threading
+import time
+from pathlib import Path
+
+from integration.bench.table import timings
+from integration.rig.claude import Claude
+from integration.rig.desk import Desk
+from integration.rig.messages_api import tool
+from integration.rig.remote import Remote
+from integration.rig.scripted_api import gate
+from integration.rig.server import Server
+
+ROUNDS = 40
+# An agent holds back a dialog that follows a key, and is deaf for a moment. That wait is the agent's own.
+CALM = 1.1
+
+
+def arrival(phone, after, method, test):
+    """When the first such notification since `events[after]` arrived."""
+    found = phone.client.wait_event(method, test, after=after)
+    return next(at for at, _, params in phone.client.events[after:] if params is found)
+
+
+def rounds(agent, command, label, goal, count=ROUNDS):
+    desk = agent.desk
+    log = desk.root / "wiretap.log"
+    pane = agent.launch(via=[sys.executable, Path(__file__).with_name("wiretap.py"), log, "proceed"])
+    shown, pressed, confirmed, entered, delivered = [], [], [], [], []
+
+    def noted(kind, since):
+        times = (float(line.split()[1]) for line in log.read_text().splitlines() if line.startswith(kind))
+        return min(at for at in times if at > since)
+
+    with Server(desk) as server, Remote(server) as phone:
+        session = phone.session(pane)
+        for number in range(count):
+            agent.api.script(f"round {number}.", [gate(go := threading.Event()), command(f"touch {number}")])
+            seen, began = len(phone.client.events), time.perf_counter()
+            session.send(f"round {number}.")
+            for state, samples in (("sent", entered), ("delivered", delivered)):
+                reached = lambda params, state=state: params["message"]["state"] in (state, "delivered")  # noqa: E731
+                samples.append(arrival(phone, seen, "message.changed", reached) - began)
+            time.sleep(CALM + number % 7 / 100)
+            began = time.perf_counter()
+            go.set()
+            shown.append(
+                arrival(phone, seen, "session.changed", lambda p: p["session"]["dialog"])
+                - noted("drawn", began)
+            )
+            time.sleep(0.05)
+            dialog = session.dialog()
+            began = time.perf_counter()
+            session.call("dialog.answer", dialog=dialog["id"], option="1")
+            confirmed.append(time.perf_counter() - began)
+            pressed.append(noted("key", began) - began)
+            session.wait_status("idle")
+    timings(f"{label}: dialog drawn until a client has it", shown, goal)
+    timings(f"{label}: answer sent until the key is in the pane", pressed, 25)
+    timings(f"{label}: answer sent until it is confirmed", confirmed)
+    timings(f"{label}: message sent until it is entered", entered)
+    timings(f"{label}: message sent until the transcript confirms it", delivered)
+
+
+def claude_code():
+    with Desk() as desk, Claude(desk) as claude:
+        rounds(claude, lambda command: tool("Bash", command=command), "Claude Code", 25)
