@@ -139,8 +139,10 @@ class HerdrDesk(Desk):
         return pane, pid
 
     def screen(self, pane, ansi):
-        read = self.herdr("pane.read", pane_id=pane, source="visible", format="ansi" if ansi else "text")
-        return read["read"]["text"].replace("\r\n", "\n")
+        # Never as text, from which herdr trims no-break spaces.
+        read = self.herdr("pane.read", pane_id=pane, source="visible", format="ansi")
+        styled = read["read"]["text"].replace("\r\n", "\n") + "\n"
+        return styled if ansi else re.sub(r" +\n", "\n", re.sub(r"\x1b\[[0-9;:]*m", "", styled))
 
     def format(self, pane, template):
         """The few of tmux's variables that mean something here."""
