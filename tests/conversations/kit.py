@@ -47,9 +47,11 @@ def state(item):
 class Transcript:
     """A conversation named "c" under `home`."""
 
+    transcripts, id, file = ClaudeTranscripts(), "c", "projects/shop/c.jsonl"
+
     def __init__(self, home, data=b""):
         self.home = home
-        self.path = home / "projects/shop/c.jsonl"
+        self.path = home / self.file
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self.path.write_bytes(data)
 
@@ -58,7 +60,7 @@ class Transcript:
             file.write(data)
 
     def open(self, digest=False):
-        tail = Tail(ClaudeTranscripts(), self.home, "c")
+        tail = Tail(self.transcripts, self.home, self.id)
         tail.step(render=False, digest=digest)
         return tail
 

@@ -3,8 +3,10 @@ from itertools import pairwise
 
 import pytest
 
+from farpane.agents.codex.transcript import thread_of
 from farpane.agents.transcripts import Segment
 from farpane.conversations import lines, paging
+from tests.codex_transcript import kit as codex
 from tests.conversations.kit import RECORDED, Client, Invented, Transcript, words
 
 
@@ -14,14 +16,14 @@ def small_pages_and_chunks(monkeypatch):
     monkeypatch.setattr(lines, "CHUNK", 700)
 
 
-def check_following_against_paging(home, data, seed):
+def check_following_against_paging(home, data, seed, kind=Transcript):
     """Join part-way or at the start, and compare with a fresh reader after every piece."""
     rng = random.Random(seed)
     newlines = [at for at, byte in enumerate(data) if byte == 10]
     braces = [at + 1 for at, byte in enumerate(data) if byte == ord("}")]
     cuts = {*rng.sample(range(len(data)), 5), *rng.sample(newlines, 3), *rng.sample(braces, 3), len(data)}
     cuts = sorted(cuts | {0} if seed % 2 else cuts)
-    transcript = Transcript(home, data[: cuts[0]])
+    transcript = kind(home, data[: cuts[0]])
     client = Client(transcript.open())
     for start, end in pairwise(cuts):
         transcript.append(data[start:end])
@@ -33,6 +35,29 @@ def check_following_against_paging(home, data, seed):
 @pytest.mark.parametrize("path", RECORDED, ids=lambda path: path.stem)
 def test_following_a_recorded_transcript_gives_what_paging_gives(tmp_path, path, seed):
     assert check_following_against_paging(tmp_path, path.read_bytes(), seed)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("path", codex.RECORDED, ids=lambda path: path.stem)
+def test_following_a_recorded_rollout_gives_what_paging_gives(tmp_path, path, seed):
+    assert check_following_against_paging(tmp_path, path.read_bytes(), seed, codex.Rollout)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_following_a_chain_of_rollouts_gives_what_paging_gives(tmp_path, seed):
+    rng = random.Random(seed)
+    rollout = codex.Rollout(tmp_path)
+    rollout.path.unlink()
+    client = Client(rollout.open())
+    for source in codex.CHAIN:
+        rollout.begin(source.name.replace(thread_of(source), rollout.id))
+        data = source.read_bytes().replace(thread_of(source).encode(), rollout.id.encode())
+        cuts = sorted({0, rng.randrange(data.index(b"\n")), *rng.sample(range(len(data)), 5), len(data)})
+        for start, end in pairwise(cuts):
+            rollout.append(data[start:end])
+            client.tail.locate()
+            assert client.follow() == rollout.items()
+    assert [words(item) for item in client.items][::2] == ["first kept", "second kept", "third kept"]
 
 
 @pytest.mark.parametrize("seed", range(60))

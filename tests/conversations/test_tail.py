@@ -206,7 +206,7 @@ def test_prompts_are_listed_by_kind_from_a_mark(recorded):
     ]
     assert tail.prompts(prompts[2].position) == prompts[3:]
     assert recorded("queued").open().prompts(prompts[2].position) == prompts[3:]
-    assert tail.prompts(tail.size()) == tail.prompts(tail.size() + 9) == []
+    assert tail.prompts(tail.mark()) == tail.prompts(tail.mark() + 9) == []
 
 
 def test_prompts_are_the_users_words_and_include_unknown_commands(recorded):

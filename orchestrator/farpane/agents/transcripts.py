@@ -32,12 +32,14 @@ class Change(Struct, frozen=True):
     old: str
     new: str
     line: int | None = None  # where it begins in the file, if known
+    heading: str = ""  # sets it apart from the one before, as a file's name does
 
 
 class Hunk(Struct, frozen=True):
     old_start: int
     new_start: int
     lines: tuple[str, ...]  # each begins with "+", "-" or " "
+    heading: str = ""
 
 
 Part = Code | Prose | Fields | Change
@@ -68,17 +70,19 @@ class Notice(Struct, frozen=True):
 
 class ToolCall(Struct, frozen=True):
     id: str
-    name: str  # the agent's own
+    name: str  # as shown
     input: Mapping[str, object]  # as the agent recorded it
     kind: ToolKind = "other"
     subject: str = ""  # what it acts on, in a few words
     parts: tuple[Part, ...] = ()  # the whole input, arranged for reading
     subagent: str | None = None  # the kind of subagent that made the call
+    alias: str | None = None  # a second name for it, under which its result may come
 
 
 class ToolResult(Struct, frozen=True):
-    call: str
-    state: Literal["done", "failed", "declined"]
+    call: str  # its id or its alias
+    # "running": the agent went on without waiting. A call with an alias then stays open for the rest.
+    state: Literal["done", "failed", "declined", "running"]
     output: str = ""
     hunks: tuple[Hunk, ...] = ()  # what an edit did, in place of what it asked for
     answers: Fields | None = None
@@ -101,6 +105,7 @@ class Facts(Struct, frozen=True):
     model: str | None = None
     effort: str | None = None
     context_tokens: int | None = None
+    context_window: int | None = None
     cost_usd: float | None = None
 
 
@@ -117,10 +122,11 @@ class Record(Struct, frozen=True):
     # These two are set only on records that can come first after a rewind.
     parent: str | None = None  # the id of the record that it continues from
     restarts: bool = False  # it is known to continue from nothing
+    undoes: int = 0  # it is a rewind by this many prompts
     prompts: bool = False  # the user begins a turn with it
     ends_turn: bool = False  # no earlier call will get a result now
     aside: bool = False  # it is a subagent's
-    known: bool = True  # its type is one that we know
+    known: bool | None = True  # it is in a format that we know; None when it could be in any
 
 
 class Segment(Struct, frozen=True):
@@ -128,6 +134,7 @@ class Segment(Struct, frozen=True):
 
     path: Path
     length: int | None = None  # how many of its bytes count; None on the last
+    generation: int = 0  # how many times the conversation had moved to a new file; -1 if another's file
 
 
 class Subagent(Struct, frozen=True):
@@ -147,8 +154,11 @@ class Transcripts(Protocol):
     def locate(self, home: Path, conversation: str) -> Sequence[Segment]:
         """The transcript's segments, oldest first; none while it has not been written."""
 
-    def folders(self, home: Path, path: Path | None) -> Sequence[Path]:
-        """The folders in which the transcript's next change would show."""
+    def folders(self, home: Path, path: Path | None, cwd: str | None) -> Sequence[Path]:
+        """The folders in which the transcript's next change would show. Asked again when one gains a folder.
+
+        While there is no `path`, the session's `cwd` may narrow them to the likely ones.
+        """
 
     def subagents(self, path: Path) -> Sequence[Subagent]:
         """The subagents that may still be running."""

@@ -30,8 +30,8 @@ class Attachment:
         return self._tail.digest.results
 
     def mark(self) -> int:
-        """The position of the end now, for `prompts`. It still holds after a restart or a move."""
-        return self._tail.size()
+        """The end now, for `prompts`. It still holds after a restart, a move or a rewind."""
+        return self._tail.mark()
 
     async def catch_up(self) -> None:
         """Read to the end without waiting for an event. One stat when nothing is new."""

@@ -20,6 +20,7 @@ class Summary(Struct, frozen=True):
     model: str | None = None
     effort: str | None = None
     context_tokens: int | None = None
+    context_window: int | None = None
     cost_usd: float | None = None  # only as the agent reported it
     at: int | None = None  # of the last item
 
@@ -58,6 +59,7 @@ class Digest:
             model=facts.model or known.model,
             effort=facts.effort or known.effort,
             context_tokens=facts.context_tokens or known.context_tokens,
+            context_window=facts.context_window or known.context_window,
             cost_usd=known.cost_usd if facts.cost_usd is None else facts.cost_usd,
         )
 

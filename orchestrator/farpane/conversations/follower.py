@@ -1,5 +1,6 @@
 """One transcript, kept current by file events for as long as anyone listens."""
 
+import asyncio
 import logging
 from collections.abc import Callable
 from functools import partial
@@ -19,12 +20,16 @@ from farpane.wire.conversations import ConversationChanged
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
+# A transcript that is not there yet is sought this often, in case it appears in a folder not watched.
+SEEK_SECONDS = 5.0
+
 
 class Follower:
     """`wake` asks for `refresh` to be run soon, in a task that outlives any one caller."""
 
     def __init__(self, tail: Tail, files: FileEvents, wake: Callable[["Follower"], None]) -> None:
         self.tail = tail
+        self.cwd: str | None = None  # of its session
         self.watchers: Feed[ConversationChanged] = Feed()
         self.sessions: Feed[None] = Feed()
         self._files, self._wake = files, wake
@@ -33,6 +38,7 @@ class Follower:
         self._watching_for: Path | None = None
         self._misplaced = True  # the transcript, or the folders to watch for it, may have changed
         self._due = False
+        self._seeking: asyncio.TimerHandle | None = None
 
     @property
     def is_followed(self) -> bool:
@@ -67,6 +73,10 @@ class Follower:
                     await self._catch_up()
             except Refusal as refusal:
                 log.warning("Conversation %s: %s", self.tail.conversation, refusal.message)
+            if self._seeking:
+                self._seeking.cancel()
+            if self.is_followed and self.tail.path is None:
+                self._seeking = asyncio.get_running_loop().call_later(SEEK_SECONDS, self.wake)
             if not self.is_followed:
                 self._unwatch(set(self._folders))
                 self._misplaced = True
@@ -105,7 +115,7 @@ class Follower:
     def _survey(self) -> tuple[Path | None, set[Path]]:
         tail = self.tail
         tail.locate()
-        return tail.path, set(tail.transcripts.folders(tail.home, tail.path))
+        return tail.path, set(tail.transcripts.folders(tail.home, tail.path, self.cwd))
 
     def _unwatch(self, folders: set[Path]) -> None:
         for folder in folders:
@@ -114,6 +124,6 @@ class Follower:
     def _changed(self, path: Path) -> None:
         if path == self.tail.path:
             self.wake()
-        elif self.tail.conversation in path.name or (self.tail.path is None and not path.is_file()):
+        elif self.tail.conversation in path.name or (path.suffix != ".jsonl" and not path.is_file()):
             self._misplaced = True
             self.wake()

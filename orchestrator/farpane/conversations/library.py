@@ -59,13 +59,22 @@ class Conversations:
         return await follower.read(partial(follower.tail.whole_item, item))
 
     def attach(
-        self, transcripts: Transcripts, home: Path, conversation: str, on_change: Callable[[], None]
+        self,
+        transcripts: Transcripts,
+        home: Path,
+        conversation: str,
+        on_change: Callable[[], None],
+        cwd: str | None = None,
     ) -> Attachment:
-        """Follow a session's conversation, which need not be on disk yet. `on_change` must not block."""
+        """Follow a session's conversation, which need not be on disk yet. `on_change` must not block.
+
+        The session's `cwd` says where the transcript is likely to appear, which saves watching everywhere.
+        """
         _check(conversation)
         follower = next((each for each in self._following(conversation) if each.tail.home == home), None)
         if follower is None:
             follower = self._follower(transcripts, home, conversation)
+            follower.cwd = cwd
             follower.tail.locate()
         return Attachment(follower, self._hold(follower, follower.sessions.listen(lambda _: on_change())))
 

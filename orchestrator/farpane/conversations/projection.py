@@ -1,7 +1,8 @@
 """Records, taken in order, as the blocks of a conversation. Pure.
 
-A call's result is the first that names it before its turn ends. That depends only on the records after
-the call, so a projection may begin at any record and give the same blocks from there on.
+A call's result is the first that names it before its turn ends, not counting one that says it is
+still running. That depends only on the records after the call, so a projection may begin at any
+record and give the same blocks from there on.
 """
 
 from collections.abc import Iterable
@@ -54,16 +55,26 @@ class Projection:
         return blocks
 
     def settle(self, placed: Placed) -> dict[str, Block]:
-        """The running calls that this record ends."""
+        """The running calls that this record ends or adds to."""
         results = {entry.call: entry for entry in placed.record.entries if isinstance(entry, ToolResult)}
         if not results and not placed.record.ends_turn:
             return {}
-        ended = {}
+        changed = {}
         for key, block in list(self.running.items()):
-            assert isinstance(block.entry, ToolCall)
-            result = results.get(block.entry.id)
-            if result is None and placed.record.ends_turn:
-                result = ToolResult(block.entry.id, "failed", "The turn ended before this call had a result.")
-            if result:
-                ended[key] = replace(self.running.pop(key), result=result)
-        return ended
+            call = block.entry
+            assert isinstance(call, ToolCall)
+            result = results.get(call.id) or (results.get(call.alias) if call.alias else None)
+            if result and result.state == "running" and call.alias:
+                changed[key] = self.running[key] = replace(block, result=result)
+            elif result or placed.record.ends_turn:
+                changed[key] = replace(self.running.pop(key), result=_last(call, result or block.result))
+        return changed
+
+
+def _last(call: ToolCall, result: ToolResult | None) -> ToolResult:
+    """How a call is left when nothing more will be heard of it."""
+    if result is None:
+        return ToolResult(call.id, "failed", "The turn ended before this call had a result.")
+    if result.state == "running":
+        return replace(result, state="done", output=f"Left running in the background.\n{result.output}")
+    return result

@@ -11,7 +11,7 @@ from farpane.conversations.lines import MAX_LINE, Line, Lines, open_lines
 
 # How far back a rewind's parent is sought. Without a bound, one that is missing would cost the whole file.
 REWIND_REACH = 64_000_000
-# A transcript is in an unknown format when this many of its last records, or all of them, are.
+# A transcript is in an unknown format when some of its last this many records are, and none is known.
 UNKNOWN_RUN = 200
 
 _TOO_LONG = Record((Notice(f"A record over {MAX_LINE // 1_000_000} MB is not shown.", "warning"),))
@@ -57,26 +57,40 @@ class Reader:
 
     def unknown_from(self, end: int) -> int | None:
         """If the transcript ends in an unknown format: a position after which nothing is known."""
-        count = 0
+        start = 0
+        is_odd = False
         for count, placed in enumerate(self.backward(end), 1):
             if placed.record.known:
                 return None
+            is_odd |= placed.record.known is False
             if count == UNKNOWN_RUN:
-                return placed.start
-        return 0 if count else None
+                start = placed.start
+                break
+        return start if is_odd else None
 
     def rewinds_to(self, placed: Placed) -> int | None:
         """If the conversation was rewound just before this record: the position that it continues from."""
         parent = placed.record.parent
+        floor = max(0, placed.start - REWIND_REACH)
+        if placed.record.undoes:
+            return self._before_prompts(placed.record.undoes, floor, placed.start)
         if parent is None and not placed.record.restarts:
             return None
-        floor = max(0, placed.start - REWIND_REACH)
         for start, _, earlier in self.backward(placed.start):
             if start < floor or (parent and earlier.id == parent):
                 break
             if earlier.prompts:
                 return self._end_of(parent, floor, start) if parent else 0
         return None
+
+    def _before_prompts(self, count: int, floor: int, end: int) -> int | None:
+        for start, _, earlier in self.backward(end):
+            if start < floor:
+                return None
+            count += earlier.undoes - earlier.prompts
+            if not count:
+                return start
+        return 0
 
     def _end_of(self, record: str, floor: int, end: int) -> int | None:
         while (mention := self.lines.find_last(f'"{record}"'.encode(), floor, end)) is not None:

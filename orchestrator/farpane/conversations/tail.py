@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from farpane.agents.transcripts import Message, Receipt, Segment, ToolCall, Transcripts
+from farpane.conversations import marks
 from farpane.conversations.digest import Digest
 from farpane.conversations.paging import build_page, find_block
 from farpane.conversations.projection import Projection
@@ -63,9 +64,10 @@ class Tail:
     def locate(self) -> None:
         self.segments = self.transcripts.locate(self.home, self.conversation)
 
-    def size(self) -> int:
+    def mark(self) -> int:
         stat = self._find()
-        return sum(segment.length or 0 for segment in self.segments) + (stat[0] if stat else 0)
+        size = sum(segment.length or 0 for segment in self.segments) + (stat[0] if stat else 0)
+        return marks.mark_at(self.segments, size)
 
     def is_current(self, *, digest: bool) -> bool:
         """By one stat."""
@@ -111,13 +113,14 @@ class Tail:
                 block = replace(block, result=replace(result, output=output, stored=None))
         return block.item(whole=True)
 
-    def prompts(self, since: int) -> list[Prompt]:
+    def prompts(self, mark: int) -> list[Prompt]:
+        since = marks.position_of(self.segments, mark)
         first, last = self._prompts_span
         if not first <= since <= last or since - first > MAX_KEPT:
             self._prompts, first, last = [], since, since
         with self._open() as reader:
             for placed in reader.forward(last, self._position):
-                self._prompts += ((placed.start, prompt) for prompt in _prompts_in(placed))
+                self._prompts += ((placed.start, prompt) for prompt in _prompts_in(placed, self.segments))
         self._prompts_span = (first, max(last, self._position))
         return [prompt for start, prompt in self._prompts if start >= since]
 
@@ -172,7 +175,7 @@ class Tail:
             if len(records) == STEP_RECORDS or placed.start - start > STEP_BYTES:
                 self._position = placed.start
                 break
-            if placed.record.entries or placed.record.parent:
+            if placed.record.entries or placed.record.parent or placed.record.undoes:
                 records.append(placed)
                 self.digest.take(placed.record)
         blocks = self._projection.take(records).values()
@@ -220,9 +223,10 @@ def _recent(reader: Reader, end: int, at_least: int) -> list[Placed]:
     return records[::-1]
 
 
-def _prompts_in(placed: Placed) -> Iterator[Prompt]:
+def _prompts_in(placed: Placed, segments: Sequence[Segment]) -> Iterator[Prompt]:
     for entry in placed.record.entries:
         if isinstance(entry, Receipt):
-            yield Prompt(placed.end, entry.text, entry.kind)
+            yield Prompt(marks.mark_at(segments, placed.end), entry.text, entry.kind)
         elif isinstance(entry, Message) and entry.kind != "feedback":
-            yield Prompt(placed.end, entry.text, "command" if entry.kind == "command" else "taken")
+            kind: Literal["command", "taken"] = "command" if entry.kind == "command" else "taken"
+            yield Prompt(marks.mark_at(segments, placed.end), entry.text, kind)

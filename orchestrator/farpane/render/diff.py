@@ -31,7 +31,7 @@ def change_runs(change: Change) -> list[Run]:
     def run(style: str, texts: list[str], start: int, end: int) -> Run:
         return Run(style, change.line and change.line + start, texts[start:end])
 
-    runs: list[Run] = []
+    runs = [_heading(change.heading)] if change.heading else []
     for step, old_start, old_end, new_start, new_end in steps:
         if step == "equal":
             runs.append(run("same", new, new_start, new_end))
@@ -44,8 +44,8 @@ def hunk_runs(hunks: Sequence[Hunk]) -> list[Run]:
     runs: list[Run] = []
     for hunk in hunks:
         old, new = hunk.old_start, hunk.new_start
-        if runs:
-            runs.append(Run("hunk", None, ["⋯"]))
+        if hunk.heading or runs:
+            runs.append(_heading(hunk.heading or "⋯"))
         for line in hunk.lines:
             if line.startswith("\\"):  # "\ No newline at end of file"
                 continue
@@ -69,6 +69,10 @@ def diff(runs: Sequence[Run], clip: Clip) -> str:
 def stat(runs: Sequence[Run]) -> str:
     added, deleted = (sum(len(run.texts) for run in runs if run.style == style) for style in ("add", "del"))
     return f'<span class="stat"><ins>+{added}</ins><del>−{deleted}</del></span>'
+
+
+def _heading(text: str) -> Run:
+    return Run("hunk", None, _split(text))
 
 
 def _split(text: str) -> list[str]:

@@ -1,6 +1,7 @@
 """Claude Code's transcripts: `<home>/projects/<folder>/<conversation>.jsonl`."""
 
 import os
+import re
 from pathlib import Path
 
 import msgspec
@@ -27,8 +28,12 @@ class ClaudeTranscripts:
         found = [Path(path) for path in paths if os.path.isfile(path)]  # noqa: PTH113 (four times as fast)
         return [Segment(max(found, key=_modified))] if found else []
 
-    def folders(self, home: Path, path: Path | None) -> list[Path]:
-        return [path.parent] if path else [home / "projects", *map(Path, _projects(home))]
+    def folders(self, home: Path, path: Path | None, cwd: str | None) -> list[Path]:
+        if path:
+            return [path.parent]
+        if cwd:  # a guess, which a very long path defeats
+            return [home / "projects" / re.sub(r"[^A-Za-z0-9]", "-", cwd)[:200]]
+        return [home / "projects", *map(Path, _projects(home))]
 
     def subagents(self, path: Path) -> list[Subagent]:
         files = sorted((path.with_suffix("") / "subagents").glob("agent-*.jsonl"), key=_modified)

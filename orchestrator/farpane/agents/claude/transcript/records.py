@@ -2,26 +2,23 @@
 
 import re
 from collections.abc import Callable
-from datetime import datetime
 
 from msgspec.structs import astuple
 
 from farpane.agents.claude.transcript import tags
 from farpane.agents.claude.transcript.schema import (
+    LINE,
     Attachment,
     Block,
     Body,
     Line,
     Usage,
     blocks,
-    decode,
-    given,
     images_in,
-    member,
-    string,
     text_of,
 )
 from farpane.agents.claude.transcript.tools import feedback, tool_call, tool_result
+from farpane.agents.lenient import decode, given, member, milliseconds, string
 from farpane.agents.transcripts import Entry, Facts, Message, Notice, Receipt, Record, Reply, Thinking
 
 _BOOKKEEPING = frozenset(
@@ -43,7 +40,7 @@ _MODEL_ID = re.compile(r"claude-([a-z]+)-(\d+)(?:-(\d{1,2}))?(?:-\d{8})?")
 def read_record(data: bytes) -> Record | None:
     if _BOOKKEEPING_START.match(data):
         return _NOTHING
-    line = decode(data)
+    line = decode(LINE, data)
     if line is None:
         return None
     kind, uuid = string(line.type), string(line.uuid) or None
@@ -64,7 +61,7 @@ def read_record(data: bytes) -> Record | None:
     may_follow_rewind = (by_user and first is not _INTERRUPTED) or (kind == "system" and bool(entries))
     return Record(
         entries,
-        at=_milliseconds(line.timestamp) if entries else None,
+        at=milliseconds(line.timestamp) if entries else None,
         id=uuid,
         parent=(string(line.parent_uuid) or None) if may_follow_rewind else None,
         restarts=prompts and line.parent_uuid is None and member(line.turn_position, "promptIndex") == 1,
@@ -189,10 +186,3 @@ def _model_name(model: str) -> str:
     """As Claude Code shows it: claude-opus-5-6 is Opus 5.6. Any other form is kept."""
     found = _MODEL_ID.fullmatch(model)
     return f"{found[1].title()} {'.'.join(filter(None, found.groups()[1:]))}" if found else model
-
-
-def _milliseconds(timestamp: object) -> int | None:
-    try:
-        return round(datetime.fromisoformat(string(timestamp)).timestamp() * 1000)
-    except (ValueError, OverflowError):
-        return None

@@ -3,20 +3,10 @@
 The format is private and changes, so no field insists on a type: an odd value reads as an absent one.
 """
 
-import re
-from typing import TypeVar
-
 import msgspec
 from msgspec import Struct
 
-T = TypeVar("T")
-_Scalar = str | float | bool | None
-_NotObject = _Scalar | list[object]
-
-_ESCAPE = re.compile(
-    r"\\(?:\\|ud[89ab]..\\ud[c-f]..|(?P<lone>ud[89a-f]..))",
-    re.IGNORECASE,
-)
+from farpane.agents.lenient import NotObject, Scalar, string
 
 
 class Block(Struct):
@@ -31,7 +21,7 @@ class Block(Struct):
     content: "Content" = None
 
 
-Content = list[Block | _NotObject] | dict[str, object] | _Scalar
+Content = list[Block | NotObject] | dict[str, object] | Scalar
 
 
 class Usage(Struct):
@@ -43,7 +33,7 @@ class Usage(Struct):
 class Body(Struct):
     content: Content = None
     model: object = None
-    usage: Usage | _NotObject = None
+    usage: Usage | NotObject = None
 
 
 class Attachment(Struct, rename="camel"):
@@ -67,8 +57,8 @@ class Line(Struct, rename="camel"):
     parent_uuid: object = None
     timestamp: object = None
     is_sidechain: object = None
-    message: Body | _NotObject = None
-    attachment: Attachment | _NotObject = None
+    message: Body | NotObject = None
+    attachment: Attachment | NotObject = None
     content: Content = None
     level: object = None
     operation: object = None
@@ -80,7 +70,7 @@ class Line(Struct, rename="camel"):
     compact_metadata: object = None
     is_api_error_message: object = None
     effort: object = None
-    tool_use_result: Outcome | _NotObject = None
+    tool_use_result: Outcome | NotObject = None
     tool_denial_kind: object = None
     user_feedback: object = None
     hook_errors: object = None
@@ -90,32 +80,7 @@ class Line(Struct, rename="camel"):
     total_cost_usd: object = msgspec.field(default=None, name="totalCostUSD")
 
 
-_DECODER = msgspec.json.Decoder(Line)
-
-
-def decode(line: bytes) -> Line | None:
-    try:
-        return _DECODER.decode(line)
-    except (ValueError, RecursionError):
-        pass
-    # JavaScript writes half of a surrogate pair when it cuts a string there, and msgspec refuses that.
-    text = line.decode("utf-8-sig", "replace")
-    try:
-        return _DECODER.decode(_ESCAPE.sub(lambda found: "\ufffd" if found["lone"] else found[0], text))
-    except (ValueError, RecursionError):
-        return None
-
-
-def given(value: object, kind: type[T]) -> T | None:
-    return value if isinstance(value, kind) else None
-
-
-def string(value: object) -> str:
-    return value if isinstance(value, str) else ""
-
-
-def member(value: object, name: str) -> object:
-    return value.get(name) if isinstance(value, dict) else None
+LINE = msgspec.json.Decoder(Line)
 
 
 def blocks(content: Content) -> list[Block]:

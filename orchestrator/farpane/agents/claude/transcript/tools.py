@@ -2,19 +2,8 @@
 
 from collections.abc import Mapping
 
-import msgspec
-
-from farpane.agents.claude.transcript.schema import (
-    Block,
-    Line,
-    Outcome,
-    blocks,
-    given,
-    images_in,
-    member,
-    string,
-    text_of,
-)
+from farpane.agents.claude.transcript.schema import Block, Line, Outcome, blocks, images_in, text_of
+from farpane.agents.lenient import as_fields, first_string, given, member, question_field, string
 from farpane.agents.transcripts import Change, Code, Fields, Hunk, Part, Prose, ToolCall, ToolKind, ToolResult
 
 # Each tool's kind, and the input that says what it acts on.
@@ -47,8 +36,7 @@ def tool_call(block: Block) -> ToolCall:
     rest = dict(inputs)
     parts = _take_parts(name, kind, rest)
     if rest:  # whatever has no better form is still shown, since it may be what a permission is about
-        fields = Fields(tuple((key, _value(value)) for key, value in rest.items()))
-        parts.insert(0 if kind in ("edit", "write") else len(parts), fields)
+        parts.insert(0 if kind in ("edit", "write") else len(parts), as_fields(rest))
     return ToolCall(string(block.id), name, inputs, kind, _subject(about, inputs), tuple(parts))
 
 
@@ -73,7 +61,7 @@ def tool_result(block: Block, line: Line) -> ToolResult:
         "done",
         output,
         hunks=tuple(map(_hunk, given(outcome.structured_patch, list) or ())),
-        answers=Fields(tuple((key, _value(value)) for key, value in answers.items())) if answers else None,
+        answers=as_fields(answers) if answers else None,
         images=images_in(content),
         stored=stored,
     )
@@ -110,7 +98,7 @@ def _take_parts(name: str, kind: ToolKind, inputs: dict[str, object]) -> list[Pa
         return [Prose(take("prompt"))]
     if kind == "question" and (questions := given(inputs.get("questions"), list)):
         del inputs["questions"]
-        return [Fields(tuple(map(_question, questions)))]
+        return [Fields(tuple(map(question_field, questions)))]
     return []
 
 
@@ -121,13 +109,8 @@ def _subject(about: str, inputs: Mapping[str, object]) -> str:
     if about == "plan":
         return string(value).lstrip("# ").partition("\n")[0]
     if about == "questions" and isinstance(value, list) and value:
-        return _question(value[0])[0]
-    return string(value) or next((text for text in inputs.values() if isinstance(text, str)), "")
-
-
-def _question(question: object) -> tuple[str, str]:
-    options: list[object] = given(member(question, "options"), list) or []
-    return string(member(question, "question")), " · ".join(string(member(each, "label")) for each in options)
+        return question_field(value[0])[0]
+    return string(value) or first_string(inputs)
 
 
 def _hunk(hunk: object) -> Hunk:
@@ -136,7 +119,3 @@ def _hunk(hunk: object) -> Hunk:
         given(member(hunk, "newStart"), int) or 1,
         tuple(map(string, given(member(hunk, "lines"), list) or ())),
     )
-
-
-def _value(value: object) -> str:
-    return value if isinstance(value, str) else msgspec.json.format(msgspec.json.encode(value)).decode()
