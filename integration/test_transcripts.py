@@ -1,77 +1,22 @@
 """Conversations on real file events, written by the tests and by the real Claude Code."""
 
 import threading
-from contextlib import asynccontextmanager
 
 import pytest
-from anyio import create_task_group
-from anyio.from_thread import start_blocking_portal
 
 from farpane.agents.claude.transcript import ClaudeTranscripts
-from farpane.conversations.library import Conversations
-from farpane.files import FileEvents
+from farpane.conversations import follower
 from farpane.refusal import Refusal
+from integration.rig.library import open_library
 from integration.rig.messages_api import gate, text, tool
 from integration.rig.waiting import wait
-from tests.conversations.kit import Transcript, jsonl, reply, state, user, words
+from tests.conversations.kit import Transcript, jsonl, reply, user
 
 
 @pytest.fixture
 def library(tmp_path):
-    """Conversations on a loop in another thread, with `tmp_path` as the default home."""
-
-    @asynccontextmanager
-    async def running():
-        async with FileEvents() as files, create_task_group() as tasks:
-            conversations = Conversations(files, [(ClaudeTranscripts(), tmp_path)])
-            tasks.start_soon(conversations.run)
-            yield conversations
-            tasks.cancel_scope.cancel()
-
-    with start_blocking_portal() as portal, portal.wrap_async_context_manager(running()) as conversations:
-        yield Library(portal.call, conversations)
-
-
-class Library:
-    def __init__(self, call, conversations):
-        self.call, self.conversations = call, conversations
-
-    def attach(self, home, conversation="c", on_change=lambda: None):
-        return self.call(self.conversations.attach, ClaudeTranscripts(), home, conversation, on_change)
-
-    def page(self, conversation="c", before=None):
-        return self.call(self.conversations.page, conversation, before)
-
-    def watch(self, conversation="c"):
-        watcher = Watcher()
-
-        async def begin():
-            page, watcher.cancel = await self.conversations.watch(conversation, None, watcher.hear)
-            watcher.items = {item.id: item for item in page.items}
-
-        self.call(begin)
-        return watcher
-
-
-class Watcher:
-    def __init__(self):
-        self.items, self.changes = {}, []
-
-    def hear(self, change):
-        self.changes.append(change)
-        self.items = ({} if change.reset else self.items) | {item.id: item for item in change.items}
-
-    def shown(self, kind=None):
-        return [words(item) for item in self.items.values() if kind in (None, item.kind)]
-
-    def wait_for(self, shown, kind=None):
-        wait(lambda: self.shown(kind) == shown, str(shown), explain=self.shown)
-
-    def wait_states(self, states):
-        def tools():
-            return [state(item) for item in self.items.values() if item.kind == "tool"]
-
-        wait(lambda: tools() == states, str(states), explain=self.shown)
+    with open_library(ClaudeTranscripts(), tmp_path) as library:
+        yield library
 
 
 @pytest.mark.parametrize("conversation", ["other", "", "*", "../shop/c", "c\0", "c\n", "x" * 300])
@@ -121,6 +66,28 @@ def test_a_sessions_file_is_followed_from_when_it_appears_in_its_own_home(librar
     assert (attachment.exists, attachment.mark()) == (True, transcript.path.stat().st_size)
 
 
+def test_the_sessions_cwd_narrows_the_watch_to_one_folder(library, tmp_path, monkeypatch):
+    monkeypatch.setattr(follower, "SEEK_SECONDS", 600)
+    for number in range(200):
+        (tmp_path / f"projects/other-{number}").mkdir(parents=True)
+    before = threading.active_count()
+    library.attach(tmp_path, cwd="/srv/my_app.v2")
+    watcher = library.watch()
+    (tmp_path / "projects/-srv-my-app-v2").mkdir()
+    (tmp_path / "projects/-srv-my-app-v2/c.jsonl").write_bytes(jsonl(user("a")))
+    watcher.wait_for(["a"])
+    assert threading.active_count() < before + 20
+
+
+def test_a_file_is_found_even_where_the_cwd_did_not_suggest(library, tmp_path, monkeypatch):
+    monkeypatch.setattr(follower, "SEEK_SECONDS", 0.05)
+    (tmp_path / "projects/shop").mkdir(parents=True)
+    library.attach(tmp_path, cwd="/srv/elsewhere")
+    watcher = library.watch()
+    Transcript(tmp_path, jsonl(user("a")))
+    watcher.wait_for(["a"])
+
+
 def test_a_file_is_followed_when_moved_deleted_and_made_again(library, tmp_path):
     transcript = Transcript(tmp_path, jsonl(user("a")))
     watcher = library.watch()
@@ -142,7 +109,7 @@ class Live:
     def __init__(self, library, claude):
         self.library, self.pane = library, claude.launch()
         self.id = self.pane.status_file()["sessionId"]
-        self.attachment = library.attach(claude.config_dir, self.id)
+        self.attachment = library.attach(claude.config_dir, self.id, cwd=str(self.pane.cwd))
         self.watcher = library.watch(self.id)
 
     def exchange(self, prompt):

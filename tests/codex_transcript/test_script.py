@@ -9,8 +9,8 @@ from farpane.agents.codex.transcript.script import invocations
 @pytest.mark.parametrize(
     ("source", "argument"),
     [
-        ("text(await tools.t({cmd: 'a', n: 1_000, on: true, all: ['b',],},));", {"cmd": "a", "n": 1000, "on": True, "all": ["b"]}),
-        ('// tools.other("x")\n/* if */ const r = await tools.t("tools.no(1)"); text(r.output)', "tools.no(1)"),
+        ("text(await tools.t({a: 'a', b: [1_000, true,],},));", {"a": "a", "b": [1000, True]}),
+        ('// tools.other("x")\n/* if */ const r = await tools.t("tools.no(1)")', "tools.no(1)"),
         ("const cmd = `a\n\\${b}`\nconst r = await tools.t({cmd})", {"cmd": "a\n${b}"}),
         (r"tools.t(String.raw`a\nb`)", r"a\nb"),
         (r"tools.t('\x41\u{1F6D2}\'\ud83d')", "A🛒'\ufffd"),
