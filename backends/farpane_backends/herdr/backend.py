@@ -101,18 +101,16 @@ class HerdrBackend:
         return terminal.info.pane_id
 
     async def _screen(self, info: PaneInfo) -> str:
-        if info.scroll is None:  # it has no terminal behind it any more
-            raise PaneGone
-        rows = info.scroll.viewport_rows
+        rows = info.scroll.viewport_rows if info.scroll else None  # herdr may leave it out
         # "visible" follows the user's scrolling, and "detection" has no styles.
         # As text, "recent" can make herdr scroll the user's pane. As ANSI it never does.
         reply = await self._client.call(
             "pane.read",
             Read,
             pane_id=info.pane_id,
-            source="recent",
+            source="recent" if rows else "detection",
             format="ansi",
             lines=rows,
         )
         ansi = reply.read.text.replace("\r\n", "\n")
-        return ansi + "\n" * (rows - 1 - ansi.count("\n"))  # it leaves out blank rows at the bottom
+        return ansi + "\n" * ((rows or 0) - 1 - ansi.count("\n"))  # it leaves out blank rows at the bottom

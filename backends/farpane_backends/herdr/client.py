@@ -1,14 +1,13 @@
 """herdr's wire: one JSON line each way, and one request to a connection. It is not JSON-RPC."""
 
-import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager
 
 import anyio
 import msgspec
-from anyio.abc import UNIXSocketStream
 from anyio.streams.buffered import BufferedByteReceiveStream
 
+from farpane_backends.herdr.connection import Connection
 from farpane_backends.herdr.replies import Done, Reply, Result
 from farpane_backends.protocol import BackendError, NotRunning, PaneGone, Unreachable
 
@@ -43,27 +42,13 @@ class Client:
     ) -> AsyncIterator[tuple[Result, BufferedByteReceiveStream]]:
         request = msgspec.json.encode({"id": "farpane", "method": method, "params": params}) + b"\n"
         with _explained():
-            connection, sent = self._begin(request)
-        async with await UNIXSocketStream.from_socket(connection) as stream:
-            lines = BufferedByteReceiveStream(stream)
+            connection = Connection(self._address, request)
+        async with BufferedByteReceiveStream(connection) as lines:
             with _explained(), anyio.fail_after(PATIENCE):
-                if rest := request[sent:]:
-                    await stream.send(rest)
                 answer = (await _receive(lines, result)).result
             if answer is None:
                 raise Unreachable("herdr's socket sent a reply with no result in it.")
             yield answer, lines
-
-    def _begin(self, request: bytes) -> tuple[socket.socket, int]:
-        """Connect and write with no await between: herdr sleeps for 100 ms if it finds nothing to read."""
-        connection = socket.socket(socket.AF_UNIX)
-        try:
-            connection.setblocking(False)
-            connection.connect(self._address)
-            return connection, connection.send(request)
-        except OSError:
-            connection.close()
-            raise
 
 
 async def _receive(lines: BufferedByteReceiveStream, result: type[Result]) -> Reply[Result]:
@@ -89,7 +74,7 @@ def _explained() -> Iterator[None]:
         raise NotRunning("herdr is not running.") from None
     except (TimeoutError, BlockingIOError):  # the second when its queue of connections is full
         raise Unreachable(_HUNG) from None
-    except (anyio.IncompleteRead, anyio.BrokenResourceError, ConnectionError):
+    except (anyio.IncompleteRead, ConnectionError):
         raise Unreachable("herdr closed the connection before it had finished its reply.") from None
     except OSError as error:
         raise Unreachable(f"herdr's socket cannot be used: {error.strerror or error}.") from None

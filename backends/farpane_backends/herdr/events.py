@@ -9,7 +9,7 @@ from farpane_backends.herdr.client import Client
 from farpane_backends.herdr.terminals import Terminals
 from farpane_backends.protocol import BackendError, PaneGone
 
-RETRY = 2.0
+RETRY = 2.0  # the least time from one attempt to the next
 # A tab or workspace that closes sends no event for its panes.
 _COMINGS_AND_GOINGS = [
     {"type": event}
@@ -31,11 +31,12 @@ class Follower:
 
     async def run(self) -> None:
         while True:
+            began = anyio.current_time()
             try:
                 await self._follow()
             except* BackendError:
                 pass
-            await anyio.sleep(RETRY)
+            await anyio.sleep_until(began + RETRY)
 
     async def _follow(self) -> None:
         async with self._client.subscribe(_COMINGS_AND_GOINGS) as next_event:

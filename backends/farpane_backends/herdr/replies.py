@@ -1,8 +1,8 @@
 """The parts of herdr's replies that we read. Any other field is passed over."""
 
-from typing import Generic, Literal, TypeVar
+from typing import Annotated, Generic, Literal, TypeVar
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from farpane_backends.protocol import Occupant
 
@@ -47,7 +47,7 @@ class AgentSession(Struct):
 
 
 class Scroll(Struct):
-    viewport_rows: int
+    viewport_rows: Annotated[int, Meta(ge=0, lt=2**16)]
 
 
 class PaneInfo(Struct):
@@ -84,7 +84,7 @@ class Process(Struct):
 
 
 class ProcessInfo(Struct):
-    shell_pid: int | None = None
+    shell_pid: Annotated[int, Meta(ge=0, lt=2**31)] | None = None
     foreground_process_group_id: int | None = None
     foreground_processes: list[Process] = []
 
