@@ -4,10 +4,13 @@ from pathlib import Path
 import pytest
 
 from farpane_backends.protocol import Guard
-from farpane_backends.tmux import Tmux
+from farpane_backends.registry import multiplexers
+from integration.rig.desk import Desk
+from integration.rig.herdr_desk import HERDRS
 from integration.rig.waiting import wait
 
 RECORDER = Path(__file__).parents[1] / "rig/recorder.py"
+DESKS = {"tmux": Desk, **HERDRS}
 
 
 @pytest.fixture
@@ -15,9 +18,17 @@ def anyio_backend():
     return "asyncio"
 
 
+@pytest.fixture(params=list(DESKS))
+def desk(request):
+    """Every desk, unless a module names its own."""
+    with DESKS[request.param]() as desk:
+        yield desk
+
+
 @pytest.fixture
 def backend(desk):
-    return Tmux({}).connect(str(desk.socket))
+    (multiplexer,) = (each for each in multiplexers(desk.sockets()) if each.name == desk.backend)
+    return multiplexer.connect(multiplexer.addresses()[0])
 
 
 class Recording:

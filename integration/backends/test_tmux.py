@@ -10,13 +10,14 @@ from farpane_backends.protocol import ScreenChanged, Unreachable
 from farpane_backends.tmux import Tmux, client
 from integration.rig.desk import TMUX
 
-pytestmark = pytest.mark.anyio
+pytestmark = [pytest.mark.anyio, pytest.mark.parametrize("desk", ["tmux"], indirect=True)]
 
 
 async def test_finds_named_sockets(desk):
     subprocess.run([TMUX, "-L", "work", "-f", "/dev/null", "new-session", "-d"], env=desk.env, check=True)  # noqa: ASYNC221
     tmux = Tmux(desk.env)
-    (desk.socket,) = tmux.addresses()
+    default, desk.socket = tmux.addresses()
+    assert default.endswith("/default")
     assert desk.socket.endswith("/work")
     assert len(await tmux.connect(desk.socket).panes()) == 1
 

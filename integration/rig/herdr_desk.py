@@ -23,8 +23,11 @@ onboarding = false
 version_check = false
 manifest_check = false
 [server]
-headless_cols = 80
-headless_rows = 40
+# Panes of 80 by 40, beside the sidebar and under the tabs.
+headless_cols = 106
+headless_rows = 41
+[ui]
+pane_scrollbars = false
 """
 _SEQUENCES = {"PageUp": "\x1b[5~", "PageDown": "\x1b[6~", "Home": "\x1b[H", "End": "\x1b[F"}
 _NAMES = {"BSpace": "backspace", "BTab": "shift+tab"}

@@ -16,8 +16,10 @@ from integration.rig.herdr_client import HerdrError
 from integration.rig.waiting import wait
 
 _KINDS = {"claude", "codex", "gemini", "opencode", "pi", "amp"}
-_BLOCKED = re.compile(r"Do you want to|Would you like to|Enter to select|Allow execution|Action Required")
-_WORKING = re.compile(r"^[⠀-⣿◐-◓] |esc to interrupt|esc to cancel")
+_BLOCKED = re.compile(
+    r"(?i)do you want to|enter to (confirm|select).*esc to cancel|allow execution|action required"
+)
+_WORKING = re.compile(r"^[⠀-⣿◐-◓] |esc to interrupt|\(esc to cancel")
 # As in herdr, there is no name for home, end, pageup, pagedown or delete.
 _KEYS = {
     "enter": "\r", "esc": "\x1b", "escape": "\x1b", "tab": "\t", "shift+tab": "\x1b[Z", "space": " ",
@@ -94,7 +96,7 @@ class Terminal:
         last = self.rows - 1 - offset
         span = "-S", last - rows + 1, "-E", last
         text = self._tmux("capture-pane", "-p", *["-e"] * ansi, "-t", self.target, *span).rstrip("\n")
-        return text.replace("\n", "\r\n") if ansi else text + "\n"
+        return text.replace("\n", "\r\n") if ansi else re.sub(r"[ \xa0]+\n", "\n", text + "\n")
 
     def send(self, text, paste=False):
         """A paste is bracketed if the program asked for that. Nothing in it is escaped."""
