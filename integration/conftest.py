@@ -1,6 +1,7 @@
 import pytest
 
 from integration.rig.claude import Claude
+from integration.rig.codex import Codex
 from integration.rig.demo_agent import DemoAgent
 from integration.rig.desk import Desk
 from integration.rig.server import Server
@@ -16,6 +17,12 @@ def desk():
 def claude(desk):
     with Claude(desk) as claude:
         yield claude
+
+
+@pytest.fixture
+def codex(desk):
+    with Codex(desk) as codex:
+        yield codex
 
 
 @pytest.fixture

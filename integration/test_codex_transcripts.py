@@ -8,7 +8,6 @@ import pytest
 from farpane.agents.codex.transcript import CodexTranscripts, read_header, thread_of
 from farpane.agents.transcripts import Change, Code
 from farpane.conversations import follower
-from integration.rig.codex import Codex
 from integration.rig.library import open_library
 from integration.rig.responses_api import Error, gate, patch, plan, question, reasoning, shell, text
 from integration.rig.waiting import wait
@@ -82,12 +81,6 @@ class Live:
 
     def open_calls(self):
         return self.library.call(self.attachment.open_calls)
-
-
-@pytest.fixture
-def codex(desk):
-    with Codex(desk) as codex:
-        yield codex
 
 
 @pytest.fixture

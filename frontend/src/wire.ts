@@ -29,6 +29,7 @@ export interface Controls {
   model: string | null;
   effort: string | null;
   pickers: string[];
+  steers: boolean;
   context_tokens: number | null;
   context_window: number | null;
   cost_usd: number | null;
@@ -63,6 +64,12 @@ export interface DialogParams {
   dialog: string;
 }
 
+export interface EditParams {
+  session: string;
+  id: string;
+  text: string;
+}
+
 export interface Item {
   id: string;
   kind: "assistant" | "notice" | "thinking" | "tool" | "user";
@@ -83,6 +90,7 @@ export interface Message {
   state: "delivered" | "failed" | "queued" | "sent" | "unknown";
   at: number;
   note: string | null;
+  steer: boolean;
   dismissed: boolean;
 }
 
@@ -173,6 +181,7 @@ export interface SendParams {
   session: string;
   id: string;
   text: string;
+  steer?: boolean;
 }
 
 export interface Session {
@@ -192,6 +201,7 @@ export interface Session {
   note: string | null;
   ungated: boolean;
   obstacle: Obstacle | null;
+  identifiable: boolean;
   controls: Controls;
 }
 
@@ -253,15 +263,17 @@ export interface Methods {
   "dialog.answer": { params: AnswerParams; result: Record<string, never> };
   "dialog.cancel": { params: DialogParams; result: Record<string, never> };
   "message.dismiss": { params: MessageParams; result: Receipt };
-  "message.edit": { params: SendParams; result: Receipt };
+  "message.edit": { params: EditParams; result: Receipt };
   "message.retry": { params: MessageParams; result: Receipt };
   "message.send": { params: SendParams; result: Receipt };
+  "message.steer": { params: MessageParams; result: Receipt };
   "messages.watch": { params: Record<string, never>; result: MessageList };
   "ping": { params: Record<string, never>; result: Record<string, never> };
   "screen.press": { params: PressParams; result: Record<string, never> };
   "screen.type": { params: TypeParams; result: Record<string, never> };
   "screen.unwatch": { params: SessionParams; result: Record<string, never> };
   "screen.watch": { params: SessionParams; result: ScreenView };
+  "session.identify": { params: SessionParams; result: Record<string, never> };
   "session.mode": { params: ModeParams; result: Record<string, never> };
   "session.picker": { params: PickerParams; result: Record<string, never> };
   "session.start": { params: StartParams; result: Started };

@@ -54,7 +54,7 @@ def test_a_single_choice(ask, phone):
 def test_an_answer_in_ones_own_words(ask, phone):
     answers = ask(DATABASE)
     phone.answer("Type something else", "2 CSV files 🙂")
-    assert answers()["Which database?"].strip() == "2 CSV files 🙂"
+    assert answers()["Which database?"] == "2 CSV files 🙂"
 
 
 def test_check_boxes(ask, phone):

@@ -84,9 +84,9 @@ class RemoteSession:
         assert option, f"no {label!r} in {dialog}\n{self.pane.screen()}"
         return self.call("dialog.answer", dialog=dialog["id"], option=option["id"], **text)
 
-    def send(self, text):
+    def send(self, text, **how):
         message_id = uuid.uuid4().hex
-        self.call("message.send", id=message_id, text=text)
+        self.call("message.send", id=message_id, text=text, **how)
         return message_id
 
     def wait_message(self, message_id, state, note=""):

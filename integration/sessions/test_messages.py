@@ -148,7 +148,7 @@ def test_a_draft_already_set_aside_is_not_overwritten(pane, session):
     pane.type("newer")
     pane.wait_text("newer")
     message = session.send("from the phone")
-    session.wait_message(message, "queued", note="no room")
+    session.wait_message(message, "queued", note="nowhere")
     pane.keys("Enter")
     session.wait_message(message, "delivered")
     pane.wait_text("❯\xa0older\n")

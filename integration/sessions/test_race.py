@@ -17,6 +17,7 @@ import pytest
 from integration.rig.claude import prompts_in
 from integration.rig.messages_api import tool
 from integration.rig.remote import Remote
+from integration.rig.responses_api import shell
 from integration.rig.server import Refused
 from integration.rig.waiting import wait
 
@@ -58,7 +59,7 @@ class Race:
                 self.tap(session, dialog, marker[0], rng)
             elif self.waiting(session) < 2 and (now["status"] == "idle" or rng.random() < 0.2):
                 words = f"1 phone message {next(self._numbers)}."
-                self.sent[session.send(words)] = words
+                self.sent[session.send(words, steer=rng.random() < 0.5)] = words
         except Refused as refused:
             self.outcomes[refused.reason] += 1
 
@@ -148,9 +149,8 @@ def run_race(race, server, prompts):
         assert copies <= 1, words
         assert copies == 1 or states[message] != "delivered", words
         assert copies == 0 or states[message] != "failed", words
-    print(
-        f"{len(race.seen)} dialogs, {len(made)} approved; {race.outcomes}; messages {Counter(states.values())}"
-    )
+    delivery = Counter(states.values())
+    print(f"{len(race.seen)} dialogs, {len(made)} approved; {race.outcomes}; messages {delivery}")
 
 
 def wind_down(session, race):
@@ -167,6 +167,19 @@ def wind_down(session, race):
         return not {"queued", "sent"} & set(states.values()) and states
 
     return wait(settled, "every message to settle")
+
+
+@pytest.mark.timeout(120 + 5 * DIALOGS)
+def test_codex_approves_nothing_by_accident(codex, server):
+    race = Race(codex.launch())
+    scripted = codex.api.step_for
+
+    def step_for(body):
+        calls = [shell(f"touch {name}") for name in race.markers()]
+        return scripted(body) if "format" in (body.get("text") or {}) else calls
+
+    codex.api.step_for = step_for
+    run_race(race, server, codex.prompts)
 
 
 @pytest.mark.timeout(120 + 5 * DIALOGS)

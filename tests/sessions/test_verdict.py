@@ -27,27 +27,27 @@ def see(verdict, at, reading, status, stamp=1):
 
 
 def test_a_showing_keeps_its_id_while_the_selection_moves():
-    verdict = Verdict()
+    verdict = Verdict(deaf=0.2)
     first = see(verdict, 0, asking(), "blocked")
     moved = replace(asking(), dialog=replace(asking().dialog, selected=2))
     assert see(verdict, 9, moved, "blocked").id == first.id
 
 
 def test_an_identical_dialog_is_another_showing_though_no_look_fell_between():
-    verdict = Verdict()
+    verdict = Verdict(deaf=0.2)
     first = see(verdict, 0, asking(), "blocked", stamp=1)
     assert not see(verdict, 1, asking(), "blocked", stamp=2).is_named(first.id, "1")
 
 
 def test_a_spent_showing_is_gone_even_if_the_screen_is_the_same():
-    verdict = Verdict()
+    verdict = Verdict(deaf=0.2)
     first = see(verdict, 0, asking(), "blocked")
     verdict.spend()
     assert not see(verdict, 1, asking(), "blocked").is_named(first.id, "1")
 
 
 def test_a_reworded_option_cannot_be_chosen_by_the_old_id_but_the_others_can():
-    verdict = Verdict()
+    verdict = Verdict(deaf=0.2)
     first = see(verdict, 0, asking(grant="allow ls -l"), "blocked")
     second = see(verdict, 0.02, asking(grant="allow ls *"), "blocked")
     assert (second.is_named(first.id, "1"), second.is_named(first.id, "2")) == (True, False)
@@ -55,27 +55,27 @@ def test_a_reworded_option_cannot_be_chosen_by_the_old_id_but_the_others_can():
 
 
 def test_an_answered_dialog_that_is_still_drawn_is_not_offered_again():
-    verdict = Verdict()
+    verdict = Verdict(deaf=0.2)
     see(verdict, 0, asking(), "blocked")
     assert see(verdict, 1, asking(), "working", stamp=2) is None
     assert verdict.status == "working"
 
 
 def test_a_dialog_that_the_agent_never_reports_still_needs_you():
-    verdict = Verdict()
+    verdict = Verdict(deaf=0.2)
     see(verdict, 0, asking(), "idle")
     assert see(verdict, 1, asking(), "idle").dialog.kind == "permission"
 
 
 def test_a_reported_wait_that_is_never_drawn_becomes_an_unknown_dialog():
-    verdict = Verdict()
+    verdict = Verdict(deaf=0.2)
     assert see(verdict, 0, PROMPT, "blocked") is None
     assert verdict.doubted_for(0.5) == 0.5
     assert see(verdict, 3, PROMPT, "blocked").dialog.kind == "unknown"
 
 
 def test_an_unknown_screen_does_not_stay_idle():
-    verdict = Verdict()
+    verdict = Verdict(deaf=0.2)
     see(verdict, 0, PROMPT, "idle")
     statuses = []
     for at in (1, 1.5, 4):
@@ -85,7 +85,7 @@ def test_an_unknown_screen_does_not_stay_idle():
 
 
 def test_only_a_dialog_that_follows_a_key_is_waited_for():
-    verdict = Verdict()
+    verdict = Verdict(deaf=0.2)
     see(verdict, 0, PROMPT, "working")
     assert see(verdict, 5, asking(), "blocked").ready == 5
     assert see(verdict, 6, asking("rm x"), "blocked").ready > 6

@@ -11,7 +11,9 @@ const PREFIX = "outbox:";
 
 /** held: it has never left this browser. sending: the server may have it. refused: the server would not take it. */
 type LocalState = "held" | "sending" | "refused";
-export type Outgoing = Omit<Message, "state" | "dismissed"> & { state: Message["state"] | LocalState };
+export type Outgoing = Omit<Message, "state" | "steer" | "dismissed"> & {
+  state: Message["state"] | LocalState;
+};
 
 const stored = () => loadAll<Outgoing>(PREFIX).sort((a, b) => a.at - b.at);
 const local = signal(stored());
@@ -87,6 +89,11 @@ export async function edit({ session, id }: Outgoing, text: string): Promise<voi
 export async function retry(message: Outgoing): Promise<void> {
   if (!isLocal(message)) await call("message.retry", { session: message.session, id: message.id });
   else if (keep({ ...message, state: "held", note: null })) await transmit(message);
+}
+
+/** Cut into the running turn, which the message would otherwise wait for. */
+export async function steer({ session, id }: Outgoing): Promise<void> {
+  await call("message.steer", { session, id });
 }
 
 export async function dismiss(message: Outgoing): Promise<void> {

@@ -13,6 +13,8 @@ from farpane.agents.reading import Choice, Reading, Shown
 from farpane.refusal import Refusal
 from farpane.terminal.wrapping import squash
 
+EFFECT = 3.0  # seconds to wait for a key to show
+
 _COMPARED = 200
 _COMPOSED = re.compile("[\u200d\ufe0f\U0001f1e6-\U0001f1ff\U0001f3fb-\U0001f3ff]")
 
@@ -24,9 +26,14 @@ class Step(Struct, frozen=True):
     until: Callable[[Reading], bool] | None = None
     # What must still hold if the screen changes before the keys go. None: nothing that matters may change.
     given: Callable[[Reading], bool] | None = None
+    patience: float = EFFECT
+    within: float | None = None  # it is safe only for so many seconds after the step before was written
 
 
 Plan = Generator[Step, Reading, None]
+
+# The screen alone cannot always tell that a turn has ended, so the writer checks this one itself.
+INTERRUPT = Step(("escape",), until=lambda now: True)
 
 
 def dialog_changed() -> Refusal:
@@ -48,9 +55,28 @@ def select(dialog: Shown, choice: Choice) -> Generator[Step, Reading, Shown]:
     return dialog
 
 
+def choose(dialog: Shown, choice: Choice) -> Plan:
+    """Select a row, and take it with the key that the dialog then names."""
+    dialog = yield from select(dialog, choice)
+    if choice.scrolls:
+        return
+    if dialog.commit is None:
+        raise Refusal("saves_default", "That would be saved as your default. To do so, use the screen.")
+    yield Step((dialog.commit,))
+
+
+def field(test: Callable[[str], bool]) -> Callable[[Reading], bool]:
+    return lambda now: now.dialog is not None and now.dialog.field is not None and test(now.dialog.field)
+
+
+def draft(test: Callable[[str], bool]) -> Callable[[Reading], bool]:
+    return lambda now: now.composer is not None and test(now.composer.draft)
+
+
 def _moved_from(before: Shown) -> Callable[[Reading], bool]:
-    def where(dialog: Shown) -> tuple[int | None, Choice | None]:
-        return dialog.selected, dialog.choice_at(dialog.selected)
+    def where(dialog: Shown) -> tuple[int | None, str | None]:
+        choice = dialog.choice_at(dialog.selected)
+        return dialog.selected, choice.option.label if choice else None
 
     return lambda now: (
         now.dialog is not None and now.dialog.selected is not None and where(now.dialog) != where(before)

@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 from msgspec import Struct
 
-from farpane.agents.plans import Plan, Step
+from farpane.agents.plans import INTERRUPT, Plan, Step
 from farpane.agents.reading import Choice, Reading, Shown
 from farpane.agents.transcripts import ToolCall, Transcripts
 from farpane.refusal import Refusal
@@ -26,7 +26,21 @@ class Report(Struct, frozen=True):
     title: str | None = None
     status: Status | None = None
     stamp: int | None = None  # when the status was last set; two showings of a dialog differ in it
+    ungated: bool | None = None
+    pending: bool = False  # the evidence has not settled, so look again soon
     torn: bool = False  # it was being rewritten, so ask again
+
+
+class Habits(Struct, frozen=True):
+    """How an agent keeps time, in seconds, and what it leaves unsaid."""
+
+    deaf: float = 0  # how long a dialog that opens soon after a key ignores keys
+    transcript_lag: float = 0  # how far its transcript can be behind its screen
+    draw_lag: float = 0  # and its screen behind its files
+    reports_waits: bool = True  # a file changes whenever a dialog opens
+    steers: bool = False  # a message sent mid-turn cuts in, so ours wait unless the user asks for that
+    submits: int = 1  # how often the key that sends may be tried; one too many must be harmless
+    records_all: bool = True  # its transcript also records commands, and messages that it has only queued
 
 
 class Witness:
@@ -46,6 +60,12 @@ class Witness:
         """Whether a change to this file in a cue folder may change the report."""
         return False
 
+    def sending(self, text: str) -> None:
+        """This message is about to be submitted in the pane. Where it turns up is evidence."""
+
+    def saw(self, reading: Reading) -> None:
+        """What the screen says, just before each `report`."""
+
 
 class Agent:
     """Everything here is pure, but for `claim` and what it returns."""
@@ -53,6 +73,8 @@ class Agent:
     command: tuple[str, ...] = ()  # what starts it
     transcripts: Transcripts | None = None
     pickers: Mapping[str, str] = {}  # a control, and the command that opens its picker
+    identify_command: str | None = None  # opens a view that names the conversation
+    habits = Habits()
 
     def __init__(self, name: str, label: str) -> None:
         self.name, self.label = name, label
@@ -63,6 +85,10 @@ class Agent:
     def cue_folders(self, home: Path) -> Sequence[Path]:
         """Where files change when one of these agents starts, ends or changes its status."""
         return ()
+
+    def announces(self, path: Path) -> bool:
+        """Whether a change to this file in a cue folder may mean a new agent."""
+        return True
 
     def claim(self, family: Sequence[psutil.Process]) -> Witness | None:
         """Find the agent among a pane's processes, which come parents first."""
@@ -79,9 +105,6 @@ class Agent:
         """Refuse a message that could not arrive as text."""
         raise self._unsupported()
 
-    def is_command(self, text: str) -> bool:
-        return False
-
     def answer(self, dialog: Shown, choice: Choice, text: str | None) -> Plan:
         raise self._unsupported()
 
@@ -97,11 +120,16 @@ class Agent:
         """Whether the composer has `text` in it, and nothing else."""
         return False
 
-    def submit(self, reading: Reading, text: str) -> Step:
+    def submit(self, reading: Reading, text: str, *, steer: bool, fresh: bool) -> Plan:
+        """Send what the composer holds. It is `fresh` if the step before pasted it."""
+        raise self._unsupported()
+
+    def identify(self, reading: Reading) -> Plan:
+        """Bring the conversation's id into view, and close what `identify_command` opened."""
         raise self._unsupported()
 
     def interrupt(self, reading: Reading) -> Plan:
-        raise self._unsupported()
+        yield INTERRUPT
 
     def clear_draft(self) -> Step:
         raise self._unsupported()

@@ -1,7 +1,10 @@
 """What an agent's screen says, in terms that are the same for every agent."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
+from farpane.agents.transcripts import ToolCall
 from farpane.terminal.lists import Listing
 from farpane.wire.dialogs import DialogKind, Obstacle, Option, Tab
 from farpane.wire.sessions import Mode, Status
@@ -49,6 +52,7 @@ class Shown(Struct, frozen=True):
     tabs: tuple[Tab, ...] = ()
     position: str | None = None
     subagent: str | None = None
+    context: str = ""  # anything else on screen that tells it from an identical one
     selected: int | None = None  # a Choice.position
     field: str | None = None  # the text in the selected row's field, when that has the keyboard
     arrows: tuple[str, str] = ("up", "down")
@@ -65,6 +69,7 @@ class Shown(Struct, frozen=True):
         return (
             self.outline,
             self.subagent,
+            self.context,
             *map(_unwrapped, (self.title, self.lead, self.subject, self.notes)),
         )
 
@@ -72,7 +77,10 @@ class Shown(Struct, frozen=True):
     def meanings(self) -> dict[str, tuple[str, bool | None]]:
         """What each option's id stands for."""
         options = (choice.option for choice in self.choices)
-        return {option.id: (_unwrapped(option.label), option.checked) for option in options}
+        return {
+            option.id: (_unwrapped(option.label), option.effect == "toggle" and option.checked)
+            for option in options
+        }
 
     @property
     def fingerprint(self) -> tuple[object, ...]:
@@ -80,6 +88,11 @@ class Shown(Struct, frozen=True):
 
     def choice_at(self, position: int | None) -> Choice | None:
         return next((choice for choice in self.choices if choice.position == position), None)
+
+
+def only_one(calls: Sequence[ToolCall]) -> ToolCall | None:
+    """The call that a dialog is about, unless those that fit it differ."""
+    return calls[0] if calls and all(call.parts == calls[0].parts for call in calls) else None
 
 
 def _unwrapped(text: str) -> str:
@@ -100,9 +113,11 @@ class Reading(Struct, frozen=True):
     dialog: Shown | None = None
     composer: Composer | None = None
     obstacle: Obstacle | None = None
-    remedy: tuple[str, ...] = ()  # the keys that clear the obstacle
+    offer: Obstacle | None = None  # something to open that, unlike an obstacle, is in no one's way
+    remedy: tuple[str, ...] = ()  # the keys that clear the obstacle, or take up the offer
+    conversation: str | None = None  # when the screen names it
     mode: Mode | None = None
-    ungated: bool = False  # in that mode the agent skips permissions
+    ungated: bool | None = None  # whether the agent skips permissions, if the screen tells
     model: str | None = None
     effort: str | None = None
     activity: str | None = None

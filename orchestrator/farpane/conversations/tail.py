@@ -32,6 +32,7 @@ class Prompt(NamedTuple):
     position: int  # the mark just after its record
     text: str
     kind: Literal["taken", "queued", "command", "rejected"]
+    at: int | None = None
 
 
 class Step(NamedTuple):
@@ -226,7 +227,7 @@ def _recent(reader: Reader, end: int, at_least: int) -> list[Placed]:
 def _prompts_in(placed: Placed, segments: Sequence[Segment]) -> Iterator[Prompt]:
     for entry in placed.record.entries:
         if isinstance(entry, Receipt):
-            yield Prompt(marks.mark_at(segments, placed.end), entry.text, entry.kind)
+            yield Prompt(marks.mark_at(segments, placed.end), entry.text, entry.kind, placed.record.at)
         elif isinstance(entry, Message) and entry.kind != "feedback":
             kind: Literal["command", "taken"] = "command" if entry.kind == "command" else "taken"
-            yield Prompt(marks.mark_at(segments, placed.end), entry.text, kind)
+            yield Prompt(marks.mark_at(segments, placed.end), entry.text, kind, placed.record.at)

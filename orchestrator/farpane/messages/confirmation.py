@@ -3,9 +3,50 @@
 from collections.abc import Iterable
 
 from farpane.agents.protocol import Agent
+from farpane.agents.texts import is_command
 from farpane.conversations.tail import Prompt
 from farpane.messages.letters import UNDER_WAY, Letter, Letters
+from farpane.sessions.session import LiveSession
 from farpane.terminal.wrapping import squash
+
+
+class Confirmer:
+    """Follows one live session's conversation for its messages."""
+
+    def __init__(self, store: Letters, session: LiveSession) -> None:
+        self._store, self._session = store, session
+        self._scanned: tuple[str | None, int] = None, 0
+
+    async def check(self) -> None:
+        binding = self._session.binding
+        for letter in self._store.open(self._session.id):
+            if letter.stage in ("entered", "accepted"):
+                self._keep_up(letter)
+        conversation, letters = binding.conversation, awaited(self._store.open(self._session.id))
+        letters = [letter for letter in letters if letter.conversation == conversation]
+        if not letters or binding.attachment is None:
+            return
+        since = min(letter.mark or 0 for letter in letters)
+        if self._scanned[0] == conversation and self._scanned[1] <= binding.mark():
+            since = max(since, self._scanned[1])
+        prompts = await binding.attachment.prompts(since)
+        confirm(self._store, [each for each in letters if not each.is_finished], prompts, self._session.agent)
+        self._scanned = conversation, prompts[-1].position if prompts else since
+
+    def _keep_up(self, letter: Letter) -> None:
+        conversation, showing = self._session.binding.conversation, self._session.verdict.showing
+        if is_command(letter.text):
+            # Neither a picker nor a change of conversation need leave a record where we are looking.
+            opened = showing and showing.dialog.kind in ("picker", "trust", "unknown")
+            if letter.stage == "entered" and (opened or letter.conversation != conversation):
+                self._store.update(letter, stage="delivered", note=ran(letter.text))
+        elif conversation and letter.conversation != conversation:  # the binding may only now have caught up
+            self._store.update(letter, conversation=conversation, mark=0)
+            self._scanned = None, 0
+
+
+def ran(command: str) -> str:
+    return f"Ran {command.split()[0]}."
 
 
 def awaited(letters: Iterable[Letter]) -> list[Letter]:
@@ -19,7 +60,7 @@ def confirm(store: Letters, letters: list[Letter], prompts: Iterable[Prompt], ag
     for prompt in prompts:
         said = squash(prompt.text)
         for letter in awaited(letters):
-            if (letter.mark or 0) >= prompt.position or not _is_about(prompt, said, letter, agent):
+            if (letter.mark or 0) >= prompt.position or not _is_about(prompt, said, letter):
                 continue
             twins = [other for other in awaited(letters) if other is not letter and other.text == letter.text]
             if prompt.kind == "queued":
@@ -28,16 +69,18 @@ def confirm(store: Letters, letters: list[Letter], prompts: Iterable[Prompt], ag
             if prompt.kind == "rejected":
                 store.update(letter, stage="failed", note=f"{agent.label} has no command {prompt.text}.")
             else:
-                note = f"Ran {prompt.text.partition(' ')[0]}." if prompt.kind == "command" else None
+                note = ran(prompt.text) if prompt.kind == "command" else None
                 store.update(letter, stage="delivered", note=note)
             for twin in twins:
                 store.update(twin, mark=max(prompt.position, twin.mark or 0))
             break
 
 
-def _is_about(prompt: Prompt, said: str, letter: Letter, agent: Agent) -> bool:
+def _is_about(prompt: Prompt, said: str, letter: Letter) -> bool:
+    if not letter.mark and prompt.at is not None and prompt.at < letter.at:
+        return False  # with no mark to go by, the same words may be an earlier message's
     if prompt.kind in ("command", "rejected"):
         # The agent completes a command's name, and knows some by several names.
         named = said.startswith(squash(letter.text.split()[0]))
-        return agent.is_command(letter.text) and (named or letter.stage in ("typing", "entered"))
+        return is_command(letter.text) and (named or letter.stage in ("typing", "entered"))
     return said == squash(letter.text) and not (prompt.kind == "queued" and letter.stage == "accepted")

@@ -4,17 +4,19 @@ import logging
 
 import anyio
 
-from farpane.messages.confirmation import awaited, confirm
+from farpane.agents.texts import is_command
+from farpane.messages.confirmation import Confirmer, ran
 from farpane.messages.letters import Letter, Letters
 from farpane.refusal import Refusal
 from farpane.sessions.bell import Bell
 from farpane.sessions.keyboard import Unwritten
 from farpane.sessions.session import LiveSession
+from farpane.sessions.typist import Unsubmitted
 from farpane.sessions.writer import Writer
 
 log = logging.getLogger(__name__)
 
-_PATIENCE = {"typing": 1.0, "entered": 10.0, "accepted": 5.0}  # seconds without evidence, until `unknown`
+_PATIENCE = {"typing": 1.5, "entered": 10.0, "accepted": 5.0}  # seconds without evidence, until `unknown`
 _UNSURE = {
     "typing": "It was being typed, and may be in the prompt at the desk. Check before you send it again.",
     "entered": "It was entered, but the transcript does not show it.",
@@ -25,11 +27,13 @@ _PERIOD = 0.25
 
 class Courier:
     def __init__(self, store: Letters, session: LiveSession, writer: Writer) -> None:
-        self._store, self._session, self._writer = store, session, writer
         self.bell = Bell()
-        self._scanned: tuple[str | None, int] = None, 0
+        self._store, self._session, self._writer = store, session, writer
+        self._agent, self._readiness = session.agent, writer.readiness
+        self._confirmer = Confirmer(store, session)
         self._waiting: dict[tuple[str, str], float] = {}  # since when, by id and stage
-        self._finished: set[str] = set()  # the ids for which a second Enter has been tried
+        # How often we have pressed the key that sends a message. After a restart we do not know.
+        self._pressed: dict[str, int] = {}
         session.stirs.listen(self._stirred)
         session.lookout.keep_pace(lambda: _PERIOD if self._next() else None)
 
@@ -40,7 +44,7 @@ class Courier:
             except Refusal as refusal:  # such as a full disk; what is stored stays as it was
                 log.warning("Messages for session %s are held up: %s", self._session.id, refusal.message)
                 await anyio.sleep(1)
-            await self.bell.sleep(1 if self._waiting else None)
+            await self.bell.sleep(_PERIOD if self._waiting else None)
 
     def _letters(self) -> list[Letter]:
         return self._store.open(self._session.id)
@@ -51,89 +55,114 @@ class Courier:
 
     def _next(self) -> Letter | None:
         """The message whose turn it is. One waits until the agent has owned up to the one before."""
-        letters = self._letters()
-        begun = (letter for letter in letters if letter.stage in ("typing", "entered"))
-        return next(begun, None) or next((letter for letter in letters if letter.stage == "queued"), None)
+        # An agent that hands its queue back to the composer would run two of them together.
+        stages = ("typing", "entered", "queued") + (() if self._agent.habits.records_all else ("accepted",))
+        due = [letter for letter in self._letters() if letter.stage in stages]
+        return min(due, key=lambda letter: (letter.stage == "queued", not letter.steer), default=None)
 
     async def _work(self) -> None:
         if self._session.lookout.latest is None:
             return
-        await self._confirm()
+        await self._confirmer.check()
         self._give_up()
         letter = self._next()
         if letter and letter.stage == "queued":
-            await self._deliver(letter)
-        elif letter and letter.stage == "typing":
-            await self._finish(letter)
+            await self._begin(letter)
+        # After a crash or a hitch between the paste and the key. While the text is there, it has not gone.
+        elif letter and letter.stage == "typing" and self._can_finish(letter):
+            await self._enter(letter, resume=True)
 
-    async def _deliver(self, letter: Letter) -> None:
-        readiness, binding = self._writer.readiness, self._session.binding
-        if not readiness.holds(letter.text) and (obstacle := readiness.for_message()):
-            self._store.update(letter, note=obstacle.message)
+    def _can_finish(self, letter: Letter) -> bool:
+        return self._pressed.get(letter.id, 0) < self._agent.habits.submits and self._readiness.holds(
+            letter.text
+        )
+
+    async def _begin(self, letter: Letter) -> None:
+        if hindrance := self._hindrance(letter):
+            self._store.update(letter, note=hindrance)
             return
-        home = str(self._session.lookout.witness.home)
-        where = {"agent": self._session.agent.name, "home": home, "conversation": binding.conversation}
+        binding, home = self._session.binding, str(self._session.lookout.witness.home)
+        where = {"agent": self._agent.name, "home": home, "conversation": binding.conversation}
+        self._pressed.pop(letter.id, None)
         self._store.update(letter, stage="typing", note=None, mark=binding.mark(), **where)
-        self._finished.discard(letter.id)
-        try:
-            await self._writer.send(letter.text)
-        except Unwritten as refusal:
-            self._store.update(letter, stage="queued", note=refusal.message)
-            await anyio.sleep(_PERIOD)
-        except Refusal as refusal:
-            log.warning(
-                "Typing a message into session %s stopped short: %s", self._session.id, refusal.reason
-            )
-            if refusal.reason == "no_effect" and readiness.holds(letter.text):
-                self._finished.add(letter.id)  # Enter was pressed, and may yet be read
-        else:
-            self._store.update(letter, stage="entered")
-        self.bell.ring()
+        if not await self._enter(letter, resume=False):
+            self._store.update(letter, stage="queued")
 
-    async def _finish(self, letter: Letter) -> None:
-        """After a crash or a hitch between the paste and Enter. While the text is there, it has not gone."""
-        if letter.id in self._finished or not self._writer.readiness.holds(letter.text):
-            return
+    def _hindrance(self, letter: Letter) -> str | None:
+        if self._readiness.holds(letter.text):
+            return None
+        if obstacle := self._readiness.for_message():
+            return obstacle.message
+        cuts_in = self._agent.habits.steers and self._session.verdict.status == "working"
+        return (
+            "It goes when this turn ends."
+            if cuts_in and not (letter.steer or is_command(letter.text))
+            else None
+        )
+
+    async def _enter(self, letter: Letter, *, resume: bool) -> bool:
+        """Returns whether anything may have been written."""
+        self.bell.ring()
         try:
-            await self._writer.finish(letter.text)
+            await self._writer.send(letter.text, steer=bool(letter.steer), resume=resume)
         except Unwritten as refusal:
             self._store.update(letter, note=refusal.message)
-            self._waiting.pop((letter.id, "typing"), None)
             await anyio.sleep(_PERIOD)
-        except Refusal:
-            self._finished.add(letter.id)
+            return False
+        except Unsubmitted as refusal:
+            self._pressed.setdefault(letter.id, 0)
+            self._waiting.pop((letter.id, "typing"), None)
+            self._store.update(letter, note=refusal.message)
+            await anyio.sleep(_PERIOD)
+        except Refusal as refusal:
+            self._pressed[letter.id] = self._pressed.get(letter.id, 0) + 1
+            self._waiting.pop((letter.id, "typing"), None)
+            if refusal.reason == "unknown_command":
+                self._store.update(letter, stage="failed", note=refusal.message)
         else:
-            self._store.update(letter, stage="entered", note=None)
+            self._pressed[letter.id] = self._pressed.get(letter.id, 0) + 1
+            if is_command(letter.text) and not self._agent.habits.records_all:
+                self._store.update(letter, stage="delivered", note=ran(letter.text))
+            else:
+                self._store.update(letter, stage="entered", note=None)
+        return True
 
-    async def _confirm(self) -> None:
-        session, binding = self._session, self._session.binding
-        for letter in self._letters():
-            if letter.stage == "entered" and session.agent.is_command(letter.text):
-                showing = session.verdict.showing
-                # Neither a picker nor a change of conversation need leave a record where we are looking.
-                if letter.conversation != binding.conversation or (
-                    showing and showing.dialog.kind in ("picker", "unknown")
-                ):
-                    self._store.update(letter, stage="delivered", note=f"Ran {letter.text.split()[0]}.")
-        letters = [each for each in awaited(self._letters()) if each.conversation == binding.conversation]
-        if not letters or binding.attachment is None:
-            return
-        conversation, since = binding.conversation, min(letter.mark or 0 for letter in letters)
-        if self._scanned[0] == conversation and self._scanned[1] <= binding.mark():
-            since = max(since, self._scanned[1])
-        prompts = await binding.attachment.prompts(since)
-        confirm(self._store, [each for each in letters if not each.is_finished], prompts, session.agent)
-        self._scanned = conversation, prompts[-1].position if prompts else since
+    def _is_overdue(self, letter: Letter) -> bool:
+        """Whether its silence means anything yet."""
+        look = self._session.lookout.latest
+        if look is None or look.reading.composer is None or look.barrier:
+            return False  # a dialog can hide a composer that holds it
+        return letter.stage in ("typing", "entered") or (
+            letter.stage == "accepted" and self._session.verdict.status == "idle"
+        )
 
     def _give_up(self) -> None:
-        now, idle = anyio.current_time(), self._session.verdict.status == "idle"
-        # The agent's queue is rightly still while the agent is busy.
-        timed = [
-            each for each in self._letters() if each.stage in _PATIENCE and (idle or each.stage != "accepted")
-        ]
-        self._waiting = {
-            (each.id, each.stage): self._waiting.get((each.id, each.stage), now) for each in timed
+        now = anyio.current_time()
+        self._pressed = {
+            each.id: self._pressed[each.id] for each in self._letters() if each.id in self._pressed
         }
-        for letter in timed:
-            if now - self._waiting[letter.id, letter.stage] > _PATIENCE[letter.stage]:
-                self._store.update(letter, stage="unknown", note=_UNSURE[letter.stage])
+        timed = {(letter.id, letter.stage): letter for letter in self._letters() if self._is_overdue(letter)}
+        self._waiting = {key: self._waiting.get(key, now) for key in timed}
+        busy = self._session.verdict.status != "idle"
+        for key, letter in timed.items():
+            waited = now - self._waiting[key]
+            if letter.stage == "entered" and busy and not self._agent.habits.records_all and waited > 1:
+                self._store.update(letter, stage="accepted", note=f"In {self._agent.label}'s queue.")
+            elif (
+                letter.stage != "typing"
+                and not busy
+                and waited > _PATIENCE["typing"]
+                and self._can_finish(letter)
+            ):
+                self._store.update(
+                    letter, stage="typing", note=None
+                )  # it was only hidden, or was handed back
+            elif waited > _PATIENCE[letter.stage]:
+                self._lapse(letter)
+
+    def _lapse(self, letter: Letter) -> None:
+        look = self._session.lookout.latest
+        if self._pressed.pop(letter.id, None) == 0 and letter.stage == "typing" and look and not look.draft:
+            self._store.update(letter, stage="failed", note="The agent did not take it. Nothing was sent.")
+        else:
+            self._store.update(letter, stage="unknown", note=_UNSURE[letter.stage])

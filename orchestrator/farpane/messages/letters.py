@@ -47,6 +47,7 @@ class Letter(Struct):
     home: str | None = None
     conversation: str | None = None
     mark: int | None = None
+    steer: bool = False
 
     @property
     def is_finished(self) -> bool:
@@ -58,7 +59,15 @@ class Letter(Struct):
     def message(self) -> Message:
         state = _STATES[self.stage]
         return Message(
-            self.id, self.session, self.project, self.text, state, self.at, self.note, bool(self.dismissed)
+            self.id,
+            self.session,
+            self.project,
+            self.text,
+            state,
+            self.at,
+            self.note,
+            bool(self.steer),
+            bool(self.dismissed),
         )
 
 

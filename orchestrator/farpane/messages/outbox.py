@@ -38,11 +38,11 @@ class Outbox:
     def undelivered(self) -> list[Message]:
         return [letter.message() for letter in self._store.open()]
 
-    async def send(self, session: str, id: str, text: str) -> Receipt:
+    async def send(self, session: str, id: str, text: str, *, steer: bool = False) -> Receipt:
         await self._roster.surveyed()
         if (letter := self._store.find(session, id)) is None:
             live = self._checked(session, text)
-            letter = Letter(id, session, live.project, text, _now())
+            letter = Letter(id, session, live.project, text, _now(), steer=steer)
             self._store.add(letter)
             self._wake(session)
         return letter.receipt()
@@ -53,6 +53,12 @@ class Outbox:
         if letter.stage == "unknown":
             raise Refusal("already_sent", "That message may have arrived. Send a new one instead.")
         self._store.update(letter, text=text)
+        return letter.receipt()
+
+    def steer(self, session: str, id: str) -> Receipt:
+        letter = self._changeable(session, id)
+        self._store.update(letter, steer=True)
+        self._wake(session)
         return letter.receipt()
 
     async def retry(self, session: str, id: str) -> Receipt:

@@ -22,6 +22,7 @@ from farpane_backends.registry import multiplexers
 
 @dataclass(frozen=True, slots=True)
 class Services:
+    config: Config
     roster: Roster
     starter: Starter
     outbox: Outbox
@@ -43,6 +44,6 @@ async def run_services(config: Config, state: sqlite3.Connection) -> AsyncIterat
         tasks.start_soon(roster.run, os.environ)
         tasks.start_soon(outbox.run)
         try:
-            yield Services(roster, starter, outbox, conversations)
+            yield Services(config, roster, starter, outbox, conversations)
         finally:
             tasks.cancel_scope.cancel()

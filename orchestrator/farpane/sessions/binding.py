@@ -20,7 +20,7 @@ class Binding:
         self.conversation: str | None = None
         self.attachment: Attachment | None = None
 
-    def follow(self, conversation: str | None) -> None:
+    def follow(self, conversation: str | None, cwd: str | None = None) -> None:
         if conversation == self.conversation:
             return
         if self.attachment:
@@ -28,7 +28,7 @@ class Binding:
         self.conversation = self.attachment = None
         if conversation and (transcripts := self._agent.transcripts):
             with contextlib.suppress(Refusal):  # an id that could name no file
-                self.attachment = self._attach(transcripts, conversation=conversation)
+                self.attachment = self._attach(transcripts, conversation=conversation, cwd=cwd)
                 self.conversation = conversation
 
     @property
@@ -40,7 +40,7 @@ class Binding:
         if self._agent.transcripts is None:
             return f"Farpane cannot read {self._agent.label}'s conversations. Its screen and keys work."
         if self.attachment is None:
-            return f"{self._agent.label} has not said which conversation this is."
+            return f"{self._agent.label} has not shown which conversation this is."
         return None if self.attachment.exists else "This conversation has no transcript yet."
 
     def mark(self) -> int:

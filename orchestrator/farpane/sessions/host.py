@@ -66,7 +66,7 @@ class Host:
 
     def _changed(self, terminal: str | None) -> None:
         if lookout := self._lookouts.get(terminal or ""):
-            lookout.cue()
+            lookout.alert()
         if terminal not in self._bound():
             self.rescan(thorough=True)
 
@@ -90,6 +90,7 @@ class Host:
         self._revisions = {pane.terminal: pane.revision for pane in panes}
         for pane in stirred:
             if pane.terminal in self._lookouts:
+                self._lookouts[pane.terminal].pane = pane  # a pane that is moved can change its id
                 self._lookouts[pane.terminal].cue()
         bound = self._bound()
         if unsure := [pane for pane in stirred if pane.terminal not in bound]:

@@ -12,7 +12,6 @@ from farpane.sessions.verdict import Verdict
 from farpane.wire.dialogs import Obstacle
 from farpane_backends.protocol import BackendError, ScreenChanged
 
-EFFECT = 3.0  # seconds to wait for a key to show
 _STALE = 0.1  # a look older than this could have missed a whole dialog
 _TRIES = 12
 
@@ -34,6 +33,7 @@ class Keyboard:
 
     def __init__(self, lookout: Lookout, verdict: Verdict) -> None:
         self._lookout, self._verdict = lookout, verdict
+        self._written = 0.0
 
     async def look(self) -> Look:
         """A look that a write is to follow."""
@@ -51,15 +51,15 @@ class Keyboard:
         except StopIteration:
             return look
 
-    async def step(self, step: Step, look: Look, seconds: float = EFFECT) -> Look:
+    async def step(self, step: Step, look: Look) -> Look:
         """Write `step` to the screen that `look` saw, and return the look that shows its effect."""
         before = await self.write(step, look)
         if (until := step.until) is None:
-            return await self._effect(lambda now: not _same_showing(before, now), seconds)
+            return await self._effect(lambda now: not _same_showing(before, now), step.patience)
         # What comes after must not be typed into another dialog, however alike.
         within = before.reading.composer is None and before.reading.dialog is not None
         look = await self._effect(
-            lambda now: until(now.reading) or (within and now.stamp != before.stamp), seconds
+            lambda now: until(now.reading) or (within and now.stamp != before.stamp), step.patience
         )
         if within and not _same_wait(before, look):
             raise dialog_changed()
@@ -73,7 +73,10 @@ class Keyboard:
                 raise Unwritten.because(look.barrier)
             if not (step.given(look.reading) if step.given else _focus(look) == _focus(meant)):
                 break
-            if anyio.current_time() - look.at < _STALE or look is not meant:
+            now = anyio.current_time()
+            if step.within is not None and now - self._written > step.within:
+                break
+            if now - look.at < _STALE or look is not meant:
                 try:
                     await self._lookout.backend.write(self._lookout.pane, look.guard, step.pastes, step.keys)
                 except ScreenChanged:
@@ -81,7 +84,8 @@ class Keyboard:
                 except BackendError as error:
                     raise self._lookout.refusal(error) from None
                 else:
-                    self._verdict.pressed(anyio.current_time())
+                    self._written = now
+                    self._verdict.pressed(now)
                     return look
             look = await self.look()
         if meant.reading.dialog:

@@ -1,10 +1,10 @@
 """Looking at one agent's pane: on a cue, at the pace that someone asks for, or on demand."""
 
+import time
 from collections.abc import Callable
 
 import anyio
 import psutil
-from msgspec.structs import replace
 
 from farpane.agents.protocol import Agent, Report, Witness
 from farpane.feed import Feed
@@ -15,6 +15,7 @@ from farpane.terminal.screen import parse
 from farpane_backends.protocol import Backend, BackendError, Capture, NotRunning, Pane, PaneGone
 
 Pace = Callable[[], float | None]  # seconds between looks, or None for no wish
+_EXPECTANT = 0.03
 
 
 def session_ended() -> Refusal:
@@ -29,7 +30,8 @@ class Lookout:
         self.latest: Look | None = None
         self.ended = False
         self._bell = Bell()
-        self._paces: list[Pace] = []
+        self._paces: list[Pace] = [self._own_pace]
+        self._alerted = 0.0
 
     async def run(self) -> None:
         """Returns when the agent or its pane is gone."""
@@ -45,6 +47,11 @@ class Lookout:
     def cue(self) -> None:
         self._bell.ring()
 
+    def alert(self) -> None:
+        """A file has changed, and the screen may be about to."""
+        self._alerted = time.monotonic()
+        self.cue()
+
     def end(self) -> None:
         self.ended = True
         self.cue()
@@ -59,21 +66,22 @@ class Lookout:
             capture = await self.backend.capture(self.pane)
         except BackendError as error:
             raise self.refusal(error) from None
+        last = self.latest
+        if last and (last.capture.ansi, last.capture.columns) == (capture.ansi, capture.columns):
+            screen, reading = last.screen, last.reading
+        else:
+            screen = parse(capture.ansi, capture.columns)
+            reading = self.agent.read(screen)
+        self.witness.saw(reading)
         report = await self._report(capture)
         state = self.process_state()
         if state is None:
             self.end()
         if self.ended:
             raise session_ended()
-        suspended = state == psutil.STATUS_STOPPED
-        last = self.latest
-        if last and last.at > asked:
-            return last  # one that began later came back sooner
-        if last and last.capture == capture:
-            self.latest = replace(last, at=asked, report=report, suspended=suspended)
-        else:
-            screen = parse(capture.ansi, capture.columns)
-            self.latest = Look(asked, capture, screen, self.agent.read(screen), report, suspended)
+        if self.latest and self.latest.at > asked:
+            return self.latest  # one that began later came back sooner
+        self.latest = Look(asked, capture, screen, reading, report, suspended=state == psutil.STATUS_STOPPED)
         self.looks.publish(self.latest)
         return self.latest
 
@@ -100,6 +108,10 @@ class Lookout:
         except psutil.Error:
             return None
         return None if state in (psutil.STATUS_ZOMBIE, psutil.STATUS_DEAD) else state
+
+    def _own_pace(self) -> float | None:
+        expectant = time.monotonic() - self._alerted < self.agent.habits.draw_lag
+        return _EXPECTANT if expectant or (self.latest and self.latest.report.pending) else None
 
     async def _report(self, capture: Capture) -> Report:
         rumour = capture.occupant.conversation if capture.occupant else None

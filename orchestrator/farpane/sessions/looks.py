@@ -38,6 +38,15 @@ class Look(Struct, frozen=True):
         return self.barrier or self.reading.obstacle
 
     @property
+    def notice(self) -> Obstacle | None:
+        """What to tell the user about, whether or not it is in the way."""
+        return self.obstacle or self.reading.offer
+
+    @property
+    def draft(self) -> str:
+        return self.reading.composer.draft if self.reading.composer else ""
+
+    @property
     def stamp(self) -> int | None:
         """Names the wait that the agent reports, if it reports one."""
         return self.report.stamp if self.report.status == "blocked" else None

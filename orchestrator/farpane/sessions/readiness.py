@@ -11,7 +11,7 @@ _DIALOG = Obstacle("dialog_open", "A dialog is open. Answer it first.")
 _NO_PROMPT = Obstacle("not_ready", "The agent is not showing its prompt.")
 _STARTING = Obstacle("not_ready", "The agent is still starting.")
 _TYPING = Obstacle("desk_typing", "Someone is typing at the desk.")
-_DRAFT = Obstacle("desk_draft", "There is a half-typed message at the desk, and no room to set it aside.")
+_DRAFT = Obstacle("desk_draft", "There is a half-typed message at the desk, and nowhere to set it aside.")
 
 
 class Readiness:
@@ -55,6 +55,5 @@ class Readiness:
         return look is not None and self._session.agent.holds(look.reading, text)
 
     def _see(self, look: Look) -> None:
-        draft = look.reading.composer.draft if look.reading.composer else ""
-        if draft != self._draft:
-            self._draft, self._drafted = draft, look.at
+        if look.draft != self._draft:
+            self._draft, self._drafted = look.draft, look.at

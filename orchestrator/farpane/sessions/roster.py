@@ -3,6 +3,7 @@
 import hashlib
 import logging
 from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import anyio
@@ -136,12 +137,12 @@ class Roster:
     def _take_cues(self, agent: Agent, home: Path) -> None:
         for folder in set(agent.cue_folders(home)) - self._cue_folders:
             self._cue_folders.add(folder)
-            self._files.watch(folder, self._cued)
+            self._files.watch(folder, partial(self._cued, agent))
 
-    def _cued(self, path: Path) -> None:
+    def _cued(self, agent: Agent, path: Path) -> None:
         lookouts = (session.lookout for session, _ in self._sessions.values())
         concerned = [lookout for lookout in lookouts if lookout.witness.concerns(path)]
         for lookout in concerned:
-            lookout.cue()
-        if not concerned:
+            lookout.alert()
+        if not concerned and agent.announces(path):
             self.discovery.cue()

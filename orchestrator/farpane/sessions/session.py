@@ -25,12 +25,13 @@ from farpane.wire.dialogs import Dialog
 from farpane.wire.sessions import Controls, Session
 
 _WHILE_BLOCKED = 0.5  # the agent's report does not change between stacked dialogs
+_WHILE_WORKING = 0.25
 
 
 class LiveSession:
     def __init__(self, id: str, backend: str, lookout: Lookout, conversations: Conversations) -> None:
         self.id, self.lookout, self.agent = id, lookout, lookout.agent
-        self.verdict = Verdict()
+        self.verdict = Verdict(self.agent.habits.deaf)
         self.binding = Binding(conversations, self.agent, lookout.witness, self._transcript_changed)
         self.screen_view = ScreenFeed(id, lookout)
         self.activity_view = ActivityView(id, lookout, self.verdict, self.binding)
@@ -40,7 +41,9 @@ class LiveSession:
         self.seen = anyio.Event()
         self.began = anyio.current_time()
         self._backend = backend
-        self._controls = Controls(modes=lookout.witness.modes, pickers=tuple(self.agent.pickers))
+        self._controls = Controls(
+            modes=lookout.witness.modes, pickers=tuple(self.agent.pickers), steers=self.agent.habits.steers
+        )
         self._said: dict[str, str | None] = {}
         self._ungated = False
         self._trouble: str | None = None
@@ -88,19 +91,21 @@ class LiveSession:
     def _pace(self) -> float | None:
         if (doubted := self.verdict.doubted_for(anyio.current_time())) is not None:
             return 0.002 if doubted < 0.05 else 0.012 if doubted < 1 else 0.1
+        if self.verdict.status == "working" and not self.agent.habits.reports_waits:
+            return _WHILE_WORKING
         return _WHILE_BLOCKED if self.verdict.status == "blocked" else None
 
     def _see(self, look: Look) -> None:
         self._trouble = None
         self._cwd = look.report.cwd or self._cwd
         if not look.report.torn:
-            self.binding.follow(look.report.conversation)
+            self.binding.follow(look.report.conversation, self._cwd)
         self.verdict.see(look)
         if look.reading.mode:
-            self._controls, self._ungated = (
-                replace(self._controls, mode=look.reading.mode),
-                look.reading.ungated,
-            )
+            self._controls = replace(self._controls, mode=look.reading.mode)
+        self._ungated = next(
+            each for each in (look.reading.ungated, look.report.ungated, self._ungated) if each is not None
+        )
         self._note("effort", "screen", look.reading.effort)
         self._note("model", "screen", look.reading.model)
         self._publish()
@@ -115,12 +120,14 @@ class LiveSession:
         self._note("model", "transcript", summary.model)
         self._note("effort", "transcript", summary.effort)
         results, self._results = self._results, attachment.results if attachment else 0
-        if showing:
-            # A result that is not the late record of the dialog before may be this one's own.
-            late = anyio.current_time() - showing.since > 2 * BLINK
-            if late and self._results > results and showing.dialog.position is None and not self._held:
+        if showing and self._results > results and not self._held:
+            # A result that is not the late record of the dialog before may be this one's own, and then
+            # what is on screen is a twin that nothing else tells from it.
+            told_apart = showing.dialog.position or showing.dialog.context
+            if not told_apart and anyio.current_time() - showing.since > 2 * BLINK:
                 self.verdict.retire()
-            self.lookout.cue()
+        if showing or not self.agent.habits.reports_waits:
+            self.lookout.alert()
         self._publish()
 
     def _note(self, control: str, source: str, value: str | None) -> None:
@@ -140,7 +147,7 @@ class LiveSession:
             age = anyio.current_time() - showing.since
             period = 0.06 if age < 1 else None
             # The transcript lags. Until it catches up, the call before could pass for a clipped one.
-            if showing.dialog.clipped and age < BLINK:
+            if showing.dialog.clipped and age < self.agent.habits.transcript_lag:
                 continue
             with contextlib.suppress(Refusal):
                 if call := self.agent.asked_call(showing.dialog, await attachment.open_calls()):
@@ -191,11 +198,13 @@ class LiveSession:
             last_line=summary.last_line,
             note=self._trouble or self.binding.note,
             ungated=self._ungated,
-            obstacle=look.obstacle,
+            obstacle=look.notice,
+            identifiable=self.binding.conversation is None and self.agent.identify_command is not None,
             controls=replace(
                 self._controls,
                 model=look.reading.model or self._controls.model,
                 context_tokens=summary.context_tokens,
+                context_window=summary.context_window,
                 cost_usd=summary.cost_usd,
             ),
         )

@@ -15,10 +15,8 @@ from farpane.wire.sessions import Status
 
 BLINK = 0.25  # how long a dialog stays drawn after its answer, or a screen half drawn
 GRACE = 2.0  # how long an agent may hold a dialog back, or take to start
-# A dialog that opens soon after a key ignores keys for about 150 ms (Claude Code 2.1).
-RECENT = 1.0
-DEAF = 0.2
-# One that asks for trust is drawn afresh after a moment, with its selection back on the default.
+RECENT = 1.0  # how long after a key a new dialog may be deaf
+# A dialog that asks for trust is drawn afresh after a moment, with its selection back on the default.
 WARY = 0.6
 
 
@@ -39,7 +37,8 @@ class Showing(Struct, frozen=True):
 
 
 class Verdict:
-    def __init__(self) -> None:
+    def __init__(self, deaf: float) -> None:
+        self._deaf = deaf
         self.status: Status = "unknown"
         self.showing: Showing | None = None
         self._doubt: tuple[str, float] | None = None  # what is in doubt, and since when
@@ -107,7 +106,7 @@ class Verdict:
         if known and known.dialog.fingerprint == dialog.fingerprint and known.stamp in (None, look.stamp):
             freed = known.dialog.selected is None and dialog.selected is not None  # from a desk draft
             return replace(
-                known, dialog=dialog, stamp=look.stamp, ready=look.at + DEAF if freed else known.ready
+                known, dialog=dialog, stamp=look.stamp, ready=look.at + self._deaf if freed else known.ready
             )
         if (
             known
@@ -119,5 +118,5 @@ class Verdict:
                 known, id=secrets.token_hex(8), dialog=dialog, reworded=replace(known, reworded=None)
             )
         deaf = self._stirred is not None and look.at - self._stirred < RECENT
-        wait = WARY if dialog.kind == "trust" else DEAF if deaf else 0
+        wait = WARY if dialog.kind == "trust" else self._deaf if deaf else 0
         return Showing(secrets.token_hex(8), dialog, look.stamp, look.at, look.at + wait)

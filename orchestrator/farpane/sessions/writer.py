@@ -5,18 +5,18 @@ from contextlib import asynccontextmanager
 
 import anyio
 
-from farpane.agents.plans import Step, dialog_changed
+from farpane.agents.plans import EFFECT, Step, dialog_changed
 from farpane.agents.reading import Choice
 from farpane.refusal import Refusal
-from farpane.sessions.keyboard import EFFECT, Keyboard, Unwritten, no_effect
+from farpane.sessions.keyboard import Keyboard, Unwritten, no_effect
 from farpane.sessions.looks import Look
 from farpane.sessions.readiness import Readiness
 from farpane.sessions.session import LiveSession
+from farpane.sessions.typist import Typist
 from farpane.sessions.verdict import Showing
 from farpane_backends.protocol import BackendError
 
 MAX_TEXT_BYTES = 256_000
-_PASTED_PER_SECOND = 20_000  # what a slow machine's agent can take in
 _MOVES = {"up", "down", "left", "right", "pageup", "pagedown", "home", "end", "ctrl+end", "backspace"}
 
 
@@ -32,7 +32,7 @@ class Writer:
         self._keyboard = Keyboard(session.lookout, session.verdict)
         self.readiness = Readiness(session)
         self._lock = anyio.Lock(fast_acquire=True)
-        self._last_sent: str | None = None
+        self._typist = Typist(session, self._keyboard, self.readiness)
 
     async def answer(self, dialog: str, option: str, text: str | None) -> None:
         async with self._turn() as look:
@@ -57,30 +57,28 @@ class Writer:
                 raise Refusal("not_working", "The agent is not working on anything.")
             if look.obstacle:
                 raise Unwritten.because(look.obstacle)
-            return await self._interrupt(look)
+            return await self._typist.interrupt(look)
 
-    async def send(self, text: str) -> None:
-        """Type and submit `text`. Unwritten means that none of it was typed."""
+    async def send(self, text: str, *, steer: bool, resume: bool) -> None:
+        """With `resume`, only submit what an earlier try left in the composer."""
         async with self._turn() as look:
-            await self._send(text, look)
-
-    async def finish(self, text: str) -> None:
-        """Submit `text`, which an earlier try left in the composer."""
-        async with self._turn() as look:
-            if not self.readiness.holds(text):
+            if resume and not self.readiness.holds(text):
                 raise Unwritten("screen_changed", "The message is no longer in the prompt.")
-            await self._keyboard.step(self._agent.submit(look.reading, text), look)
+            await self._typist.enter(text, look, steer=steer)
 
     async def open_picker(self, control: str) -> None:
         if (command := self._agent.pickers.get(control)) is None:
             raise Refusal("unknown_picker", f"{self._agent.label} has no picker named {control!r}.")
-        await self._lookout.until(lambda _: not self.readiness.is_brief, EFFECT)
-        async with self._turn() as look:
-            await self._send(command, look)
-            if (
-                await self._lookout.until(lambda _: self._verdict.showing is not None, EFFECT)
-            ).reading.composer:
-                raise Refusal("no_effect", f"{self._agent.label} did not open its {control} picker.")
+        async with self._command_turn() as look:
+            await self._typist.open_view(command, look)
+
+    async def identify(self) -> None:
+        """Ask the agent, on its screen, which conversation this is."""
+        if (command := self._agent.identify_command) is None:
+            raise Refusal("unsupported", f"{self._agent.label} cannot be asked that.")
+        async with self._command_turn() as look:
+            look = await self._typist.open_view(command, look)
+            await self._keyboard.play(self._agent.identify(look.reading), look)
 
     async def switch_mode(self, mode: str) -> None:
         modes = self._lookout.witness.modes
@@ -94,7 +92,7 @@ class Writer:
 
     async def unblock(self) -> None:
         async with self._turn() as look:
-            if (obstacle := look.obstacle) is None:
+            if (obstacle := look.notice) is None:
                 return
             if obstacle.remedy is None:
                 raise Unwritten.because(obstacle)
@@ -105,7 +103,7 @@ class Writer:
                     raise self._lookout.refusal(error) from None
             else:
                 await self._keyboard.write(Step(look.reading.remedy), look)
-            if (await self._lookout.until(lambda now: now.obstacle != obstacle, EFFECT)).obstacle == obstacle:
+            if (await self._lookout.until(lambda now: now.notice != obstacle, EFFECT)).notice == obstacle:
                 raise no_effect()
 
     async def press(self, key: str, dialog: str | None) -> None:
@@ -122,6 +120,12 @@ class Writer:
             look = await self._keyboard.look()
             with self._session.held():
                 yield look
+
+    @asynccontextmanager
+    async def _command_turn(self) -> AsyncIterator[Look]:
+        await self._lookout.until(lambda _: not self.readiness.is_brief, EFFECT)
+        async with self._turn() as look:
+            yield look
 
     async def _ready(self, dialog: str, look: Look, option: str | None = None) -> tuple[Showing, Look]:
         """The showing named `dialog`, once it takes keys."""
@@ -146,54 +150,6 @@ class Writer:
     async def _dismiss(self, dialog: str, look: Look) -> None:
         _, look = await self._ready(dialog, look)
         await self._spend(self._keyboard.step(Step(("escape",)), look))
-
-    async def _send(self, text: str, look: Look) -> None:
-        if not self.readiness.holds(text):
-            if obstacle := self.readiness.for_message():
-                raise Unwritten.because(obstacle)
-            look = await self._empty_composer(look)
-            typing = self._agent.type_message(text)
-            look = await self._keyboard.step(typing, look, EFFECT + len(text) / _PASTED_PER_SECOND)
-        try:
-            await self._keyboard.step(self._agent.submit(look.reading, text), look)
-        except Unwritten as refusal:  # true of the Enter, but not of the message
-            raise Refusal(refusal.reason, refusal.message) from None
-        self._last_sent = text
-
-    async def _empty_composer(self, look: Look) -> Look:
-        if (
-            look.reading.composer
-            and look.reading.composer.draft
-            and (stash := self._agent.set_draft_aside(look.reading))
-        ):
-            try:
-                look = await self._keyboard.step(stash, look)
-            except Refusal as refusal:
-                raise Unwritten.because(refusal) from None
-        if obstacle := self.readiness.for_message():
-            raise Unwritten.because(obstacle)
-        return look
-
-    async def _interrupt(self, look: Look) -> str | None:
-        drafted = look.reading.composer is not None and look.reading.composer.draft
-        mark = self._session.binding.mark()
-        await self._keyboard.play(self._agent.interrupt(look.reading), look)
-
-        def stopped(_: Look) -> bool:  # a queued message begins at once, and the status never rests
-            return self._verdict.status != "working" or self._session.binding.mark() != mark
-
-        if not stopped(look := await self._lookout.until(stopped, EFFECT)):
-            raise no_effect()
-        if drafted or (text := self._last_sent) is None:
-            return None
-        # Stopped before any output, the agent puts the message back in its composer.
-        look = await self._lookout.until(
-            lambda now: bool(now.reading.composer and now.reading.composer.draft), 0.15
-        )
-        if self._verdict.status != "idle" or not self._agent.holds(look.reading, text):
-            return None
-        await self._keyboard.step(self._agent.clear_draft(), look)
-        return text
 
     async def _by_hand(self, step: Step, dialog: str | None, *, decides: bool) -> None:
         async with self._turn() as look:

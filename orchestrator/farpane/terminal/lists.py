@@ -123,7 +123,9 @@ def _numbered_extent(lines: Sequence[Line], anchor: int, column: int) -> Extent 
     end = anchor + 1
     for row in range(end, len(lines)):
         line = lines[row]
-        if _number(line, column) is not None or (row == end and line.text and _inside(line, column)):
+        # A hint can follow with no gap, but is set no further in than the numbers.
+        hangs = line.indent > column + 2 or _MORE.match(line.text) or line.text[column : column + 1] == "❯"
+        if _number(line, column) is not None or (row == end and line.text and hangs):
             end = row + 1
         elif line.text and not _RULE.match(line.text):
             break

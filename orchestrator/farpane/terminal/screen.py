@@ -55,6 +55,11 @@ class Screen(Struct, frozen=True):
     lines: tuple[Line, ...]
     columns: int
 
+    def filled(self) -> list[Line]:
+        """The lines, without the blank ones at the bottom."""
+        last = max((row for row, line in enumerate(self.lines) if line.text), default=-1)
+        return list(self.lines[: last + 1])
+
 
 # Captures hold SGR, and in newer terminals OSC 8 links. Other escapes and controls are dropped too.
 _ESCAPE = re.compile(

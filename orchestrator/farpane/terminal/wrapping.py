@@ -1,10 +1,14 @@
 """Undoing word wrap."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
 
 from rich.cells import cell_len
+
+# Some programs also wrap after a hyphen, or after a slash in a path.
+_BROKEN = re.compile(r"\w-\n\w|/\n\S*[./]\w")
 
 
 def wrapped(above: str, below: str, edge: int) -> bool:
@@ -22,6 +26,8 @@ def joint(above: str, below: str, edge: int) -> str:
     """What stood between two rows of one paragraph: a space, or nothing where a word had to be cut."""
     room = edge - (len(below) - len(below.lstrip()))
     word = above.split()[-1] + below.split()[0]
+    if _BROKEN.search(f"{above.split()[-1]}\n{below.split()[0]}"):
+        return ""
     return "" if cell_len(above) >= edge and cell_len(word) > room else " "
 
 

@@ -19,6 +19,7 @@ class Message(Wire, frozen=True):
     state: MessageState
     at: int
     note: str | None = None  # what it waits for, or why it failed
+    steer: bool = False
     dismissed: bool = False  # cancelled, or put away after failing
 
 
@@ -41,5 +42,9 @@ class MessageParams(SessionParams, frozen=True):
     id: Annotated[str, Meta(min_length=1, max_length=128)]
 
 
-class SendParams(MessageParams, frozen=True):
+class EditParams(MessageParams, frozen=True):
     text: str
+
+
+class SendParams(EditParams, frozen=True):
+    steer: bool = False  # cut into the running turn, where the session's controls say `steers`

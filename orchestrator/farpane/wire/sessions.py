@@ -24,6 +24,7 @@ class Controls(Wire, frozen=True):
     model: str | None = None
     effort: str | None = None
     pickers: tuple[str, ...] = ()  # what `session.picker` can open, such as "model" and "effort"
+    steers: bool = False  # a message waits for the turn to end, unless it is sent with `steer`
     context_tokens: int | None = None
     context_window: int | None = None
     cost_usd: float | None = None
@@ -46,6 +47,7 @@ class Session(Wire, frozen=True):
     note: str | None = None  # why there is no conversation to show, or why the status is unknown
     ungated: bool = False  # the agent skips permissions
     obstacle: Obstacle | None = None
+    identifiable: bool = False  # `session.identify` can find its conversation
     controls: Controls = Controls()
 
 

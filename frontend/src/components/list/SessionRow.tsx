@@ -41,7 +41,9 @@ export function SessionRow({ session }: { session: Session }) {
 function gist({ kind, title, question, html }: Dialog): string {
   if (kind !== "permission") return question ?? title;
   const subject = textIn(html, "pre, dd, p");
-  return subject ? `${title}: ${subject.slice(0, 200)}` : (question ?? title);
+  return subject
+    ? `${title.endsWith("?") ? "Approve" : title}: ${subject.slice(0, 200)}`
+    : (question ?? title);
 }
 
 /** A project keeps its colour from one visit to the next. */

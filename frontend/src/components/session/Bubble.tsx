@@ -2,8 +2,8 @@
 import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import { online } from "../../connection/link";
-import { dismiss, isStuck, type Outgoing, retry } from "../../stores/outbox";
-import { hasEnded } from "../../stores/sessions";
+import { dismiss, isStuck, type Outgoing, retry, steer } from "../../stores/outbox";
+import { hasEnded, liveSession } from "../../stores/sessions";
 import { tell } from "../../stores/toast";
 import { Button } from "../Button";
 import { Sentence } from "../Notices";
@@ -36,6 +36,8 @@ export function Bubble({ message, caption, onEdit }: Props) {
   const ended = hasEnded(message.session);
   const stuck = isStuck(message);
   const waiting = message.state === "queued" || message.state === "held";
+  const session = liveSession(message.session);
+  const canSteer = message.state === "queued" && session?.controls.steers && session.status === "working";
 
   function copy() {
     // navigator.clipboard is missing on plain http.
@@ -74,6 +76,7 @@ export function Bubble({ message, caption, onEdit }: Props) {
       )}
       <div class="actions">
         {(stuck || ended) && <Button action={copy}>Copy</Button>}
+        {canSteer && <Button action={() => steer(message)}>Send now</Button>}
         {waiting && onEdit && !ended && <Button action={onEdit}>Edit</Button>}
         {(waiting || stuck) && (
           <Button action={() => dismiss(message)}>{stuck ? "Dismiss" : "Cancel"}</Button>

@@ -37,7 +37,7 @@ export function ControlsPanel({ session, onClose }: { session: Session; onClose(
         </p>
       )}
       <div class="scroll">
-        {modes.length > 0 && <h3>Permission mode</h3>}
+        {modes.length > 0 && <h3>Mode</h3>}
         <div class="group">
           {modes.map((mode) => (
             <Button

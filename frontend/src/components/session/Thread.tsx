@@ -5,7 +5,7 @@ import { textIn } from "../../browser/markup";
 import { screenPath } from "../../browser/route";
 import { Scroller } from "../../browser/scrolling";
 import { visible } from "../../browser/visibility";
-import { online } from "../../connection/link";
+import { call, online } from "../../connection/link";
 import { conversationOf } from "../../stores/conversation";
 import { messageRecorded, type Outgoing, outgoing } from "../../stores/outbox";
 import { knownSession, liveSession } from "../../stores/sessions";
@@ -71,6 +71,7 @@ export function Thread({ id, onEdit }: { id: string; onEdit(message: Outgoing): 
           {live && unused && !live.dialog && <NothingToShow session={live} />}
           {conversation && <Items conversation={conversation} />}
           {problem && <Callout text={problem} />}
+          {live?.identifiable && !unused && <Identify session={live} />}
           <LiveReply turn={turn} />
           {messages.map((message) => (
             <Bubble key={message.id} message={message} onEdit={() => onEdit(message)} />
@@ -89,10 +90,19 @@ function NothingToShow({ session }: { session: Session }) {
   return (
     <Empty icon="chat" title={session.conversation ? "No messages yet" : "No conversation to show"}>
       <p>{session.note ?? `${session.agent_label} is running in ${session.project}.`}</p>
+      {session.identifiable && <Identify session={session} />}
       <a class="pill" href={screenPath(session.id)}>
         Show the screen
       </a>
     </Empty>
+  );
+}
+
+function Identify({ session }: { session: Session }) {
+  return (
+    <Button class="pill identify" action={() => call("session.identify", { session: session.id })}>
+      Find the conversation
+    </Button>
   );
 }
 

@@ -4,13 +4,14 @@ from collections.abc import Mapping
 
 from farpane.agents.claude import calls, keys, pasting, screen, witness
 from farpane.agents.claude.transcript import ClaudeTranscripts
-from farpane.agents.protocol import Agent
+from farpane.agents.protocol import Agent, Habits
 
 
 class ClaudeCode(Agent):
     command = ("claude",)
     transcripts = ClaudeTranscripts()
     pickers: Mapping[str, str] = {"model": "/model", "effort": "/effort"}
+    habits = Habits(deaf=0.2, transcript_lag=0.25)
 
     home = staticmethod(witness.config_folder)
     cue_folders = staticmethod(witness.cue_folders)
@@ -18,7 +19,6 @@ class ClaudeCode(Agent):
     read = staticmethod(screen.read_screen)
     asked_call = staticmethod(calls.asked_call)
     check = staticmethod(pasting.check)
-    is_command = staticmethod(pasting.is_command)
     answer = staticmethod(keys.answer)
     set_draft_aside = staticmethod(keys.set_draft_aside)
     type_message = staticmethod(keys.type_message)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from farpane.agents.reading import Shown
+from farpane.agents.reading import Shown, only_one
 from farpane.agents.transcripts import ToolCall
 from farpane.terminal.wrapping import squash
 
@@ -20,7 +20,7 @@ def asked_call(dialog: Shown, calls: Sequence[ToolCall]) -> ToolCall | None:
         fitting = [call for call in own if call.kind not in ("agent", "plan") and _fits(dialog, call)]
     else:
         return None
-    return fitting[0] if fitting and all(call.parts == fitting[0].parts for call in fitting) else None
+    return only_one(fitting)
 
 
 def _fits(dialog: Shown, call: ToolCall) -> bool:

@@ -6,9 +6,9 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from farpane.agents.claude.composer import typed_text
 from farpane.agents.claude.frame import Frame, read_frame
 from farpane.agents.claude.slider import read_slider
+from farpane.agents.composer import typed_text
 from farpane.agents.reading import Choice, Shown, scroll_choices
 from farpane.terminal.lists import Entry, Extent, Layout, Listing, find_list, read_list
 from farpane.terminal.screen import Line
@@ -89,6 +89,8 @@ def _shown(kind: DialogKind, frame: Frame, hint: str) -> Shown:
     session_only = _SESSION_ONLY.search(hint)
     saves = kind == "picker" and _SAVES.search(f"{frame.lead} {hint}")
     lead, question = frame.lead, frame.question
+    if session_only:  # what it says of saving a default is not true of the key that we press
+        lead = "For this session only."
     if kind == "question" and frame.opened and not question and not _reviews(frame):
         lead, question = "", lead
     return Shown(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from farpane.agents.claude.pasting import field_pastes, message_pastes
-from farpane.agents.plans import Plan, Step, select, shows, shows_pasted
+from farpane.agents.plans import INTERRUPT, Plan, Step, choose, draft, field, select, shows, shows_pasted
 from farpane.agents.reading import Choice, Reading, Shown
 from farpane.refusal import Refusal
 from farpane.wire.sessions import Mode
@@ -19,15 +19,8 @@ def answer(dialog: Shown, choice: Choice, text: str | None) -> Plan:
         yield from _answer_in_words(dialog, choice, text)
     elif choice.digit and not _takes_digits_as_text(dialog):
         yield Step((choice.digit,))
-    elif choice.scrolls:
-        yield from select(dialog, choice)
-    elif dialog.commit is None:
-        raise Refusal(
-            "saves_default", "This Claude Code would save that as your default. To do so, use the screen."
-        )
     else:
-        yield from select(dialog, choice)
-        yield Step((dialog.commit,))
+        yield from choose(dialog, choice)
 
 
 def _takes_digits_as_text(dialog: Shown) -> bool:
@@ -41,20 +34,12 @@ def _takes_digits_as_text(dialog: Shown) -> bool:
 def _answer_in_words(dialog: Shown, choice: Choice, text: str) -> Plan:
     dialog = yield from select(dialog, choice)
     if dialog.field is None:
-        yield Step(("tab",), until=_field(lambda field: field == ""))
-    yield Step(pastes=field_pastes(text), until=_field(lambda field: shows_pasted(field, text, partial=True)))
+        yield Step(("tab",), until=field(lambda typed: typed == ""))
+    yield Step(pastes=field_pastes(text), until=field(lambda typed: shows_pasted(typed, text, partial=True)))
     if choice.option.effect == "toggle":  # Enter keeps the text and moves on to Submit
         yield Step(("enter",), until=lambda now: now.dialog is not None and now.dialog.field is None)
     else:
         yield Step(("enter",))
-
-
-def _field(test: Callable[[str], bool]) -> Callable[[Reading], bool]:
-    return lambda now: now.dialog is not None and now.dialog.field is not None and test(now.dialog.field)
-
-
-def _draft(test: Callable[[str], bool]) -> Callable[[Reading], bool]:
-    return lambda now: now.composer is not None and test(now.composer.draft)
 
 
 def set_draft_aside(reading: Reading) -> Step | None:
@@ -84,9 +69,9 @@ def _has_pasted(now: Reading, text: str) -> bool:
     return shows_pasted(rest, text, partial=now.composer.partial) or holds(now, text)
 
 
-def submit(reading: Reading, text: str) -> Step:
+def submit(reading: Reading, text: str, *, steer: bool, fresh: bool) -> Plan:
     # A draft disables any dialog that has opened since the paste, so this Enter can only send.
-    return Step(
+    yield Step(
         ("enter",), until=lambda now: not _has_pasted(now, text), given=lambda now: _has_pasted(now, text)
     )
 
@@ -94,18 +79,18 @@ def submit(reading: Reading, text: str) -> Step:
 def interrupt(reading: Reading) -> Plan:
     if reading.composer and reading.composer.modal:
         yield Step(("escape",), until=lambda now: not (now.composer and now.composer.modal))
-    yield Step(("escape",), until=lambda now: True)  # only the status file can tell, and the writer reads it
+    yield INTERRUPT
 
 
 def clear_draft() -> Step:
-    return Step(("ctrl+c",), until=_draft(lambda draft: not draft))
+    return Step(("ctrl+c",), until=draft(lambda typed: not typed))
 
 
 def switch_mode(reading: Reading, modes: Sequence[Mode], target: Mode) -> Plan:
     """Shift+Tab approves an edit if its dialog has just opened. A draft disables dialogs, so keep one."""
     shielded = reading.composer is not None and not reading.composer.draft
     if shielded:
-        reading = yield Step(pastes=(_SHIELD,), until=_draft(bool))
+        reading = yield Step(pastes=(_SHIELD,), until=draft(bool))
     for _ in modes:
         if (mode := reading.mode) == target:
             break

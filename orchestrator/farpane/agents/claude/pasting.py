@@ -3,44 +3,35 @@
 import re
 import unicodedata
 
+from farpane.agents import texts
 from farpane.refusal import Refusal
-from farpane.terminal.wrapping import squash
 
 # A paste of over 800 UTF-16 units or 3 lines is stored as <pasted_content>, which the model is told may
 # not be the user's words. Several smaller ones stay verbatim.
 _LONGEST = 390
 _MOST_BREAKS = 2
 
-# A control could end the paste early. A direction mark makes Claude Code ask for a second Enter.
-_DROPPED = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
-_BREAK = re.compile("\r\n?|[\x85\u2028\u2029]")
+# A direction mark makes Claude Code ask for a second Enter, and is then removed anyway.
+_DIRECTION = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _IMAGE_SUFFIX = re.compile(r"\.(png|jpe?g|gif|webp)(?=['\"]?\s*$)", re.IGNORECASE)
 # Without a space after these, Enter would edit or complete instead of sending.
 _UNFINISHED = re.compile(r"(\\|[:@]\S*)$")
-_COMMAND = re.compile(r"\s*/[\w:-]+(\s|$)")
 _EXITS = {"exit", "quit", ":q", ":q!", ":wq", ":wq!"}
 
 
 def check(text: str) -> None:
-    if not squash(text):
-        raise Refusal("empty_message", "The message is empty.")
-    if _clean(text).strip() in _EXITS:
+    texts.check(text)
+    if texts.clean(text).strip() in _EXITS:
         raise Refusal("would_exit", "That word alone would close Claude Code. To close it, send /exit.")
 
 
-def is_command(text: str) -> bool:
-    return _COMMAND.match(text) is not None
-
-
 def message_pastes(text: str) -> tuple[str, ...]:
-    text = _clean(text).strip("\n")
-    # A leading "!" would run in a shell with no dialog.
-    return _split(" " * (squash(text[:100]).startswith("!") and text[0] != " ") + text.rstrip() + " ")
+    return _split(texts.as_message(_DIRECTION.sub("", text)))
 
 
 def field_pastes(text: str) -> tuple[str, ...]:
     # Unlike a message, an answer is not trimmed, so it gets a space only where it needs one.
-    text = _clean(text).strip()
+    text = texts.clean(_DIRECTION.sub("", text)).strip()
     return _split(text + " " if _UNFINISHED.search(text[-80:]) else text)
 
 
@@ -52,10 +43,6 @@ def _split(text: str) -> tuple[str, ...]:
         pastes.append(text[start:end])
         start = end
     return tuple(pastes)
-
-
-def _clean(text: str) -> str:
-    return _DROPPED.sub("", _BREAK.sub("\n", text))
 
 
 def _end(text: str, start: int) -> int:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from farpane.agents.claude.composer import Box, find_composer
 from farpane.agents.claude.dialogs import HINT, read_dialog
 from farpane.agents.claude.modes import BYPASS, read_mode
-from farpane.agents.claude.turn import read_turn
+from farpane.agents.composer import Box, find_composer
 from farpane.agents.reading import DESK_TYPING, Reading, Shown
+from farpane.agents.turn import Marks, read_turn
 from farpane.terminal.screen import PLAIN, Line, Screen
 from farpane.wire.dialogs import Obstacle
 
@@ -22,6 +22,12 @@ _TRANSCRIPT = Obstacle("other_view", "The pane is showing the detailed transcrip
 _AGENTS = Obstacle("other_view", "The pane is showing the list of agents. Pick one on the screen.")
 _SHELL = Obstacle("shell_mode", "The pane is in shell mode, where a message would run as a command.")
 
+_MARKS = Marks(
+    bullets=("● ", "⏺ "),  # the second on macOS
+    spinner=re.compile(r"[·✢✳✶✻✽*] (?=.*(…|retrying))"),
+    not_prose=re.compile(r"⎿|^. ([A-Z]\w*\(|.*…$)"),
+    queued=re.compile("⎿  Queued"),
+)
 _AWAITS = re.compile(r"Waiting for your answer \(ctrl\+end\)", re.IGNORECASE)
 _HELD = re.compile(r"Waiting for (permission|your answer|input)…")
 _DISABLED = re.compile(r"your (message|draft)\b")
@@ -31,10 +37,8 @@ _BANNER = re.compile(r" ?[▐▝][▐▛█▜▝▘▌▀ ]+ {2}([A-Z][a-z]+ [\
 
 
 def read_screen(screen: Screen) -> Reading:
-    lines = _unboxed(screen.lines)
-    while lines and not lines[-1].text:
-        lines.pop()
-    if box := find_composer(lines, screen.columns):
+    lines = _unboxed(screen.filled())
+    if box := find_composer(lines, screen.columns, prompts="❯>!"):
         return _with_composer(lines, box, screen.columns)
     everything = range(len(lines))
     foot = " ".join(line.words for line in lines[-3:])
@@ -63,16 +67,16 @@ def _with_composer(lines: Sequence[Line], box: Box, columns: int) -> Reading:
         return Reading("unknown", rows, obstacle=_AGENTS)
     above = lines[: box.top]
     near = [line for line in above if line.text][-3:]
-    turn = read_turn(above, columns)
+    turn = read_turn(above, columns, _MARKS)
     notices = box.footer + "".join(line.text for line in above[-1:] if line.indent)
     effort = _EFFORT.search(notices)
     models = (_SET_MODEL.search(notices), *(_BANNER.match(line.text) for line in above[:5]))
     reading = Reading(
         "working" if turn.activity or "esc to interrupt" in box.footer.lower() else "idle",
         rows,
-        composer=box.composer,
+        composer=replace(box.composer, stashed="stashed" in notices, modal="-- INSERT --" in box.footer),
         mode=mode,
-        ungated=mode == BYPASS,
+        ungated=mode == BYPASS if mode else None,
         model=next((match[1] for match in models if match), None),
         effort=effort[1] if effort else None,
         activity=turn.activity,
@@ -92,7 +96,7 @@ def _with_composer(lines: Sequence[Line], box: Box, columns: int) -> Reading:
         dialog := Shown("unknown") if scrolled else _disabled_dialog(above, own, columns)
     ):
         stuck = replace(reading, status="blocked", dialog=dialog, reply=())
-        if box.composer.stashed:
+        if "stashed" in notices:
             return replace(stuck, obstacle=_STASH_FULL)
         return replace(stuck, obstacle=_DRAFT, remedy=("ctrl+s",))
     if own and own[-1] is near[-1] and _HELD.fullmatch(own[-1].words):

@@ -42,5 +42,7 @@ def _whole(row: int, track: re.Match[str], labels: str) -> Slider | None:
         return None
     knob = track.string.index("▲")
     nearest = min(words, key=lambda word: abs(word.start() + word.end() - 1 - 2 * knob))
-    choices = (Choice(Option(str(n), word[0]), n) for n, word in enumerate(words, 1))
+    choices = (
+        Choice(Option(str(n), word[0], checked=word is nearest or None), n) for n, word in enumerate(words, 1)
+    )
     return Slider(row, tuple(choices), words.index(nearest) + 1)

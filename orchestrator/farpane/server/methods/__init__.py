@@ -1,5 +1,7 @@
-"""The RPC methods, one module per subject. Importing this package registers them."""
+"""The RPC methods, one module per subject. Importing this package registers them all."""
 
-from farpane.server.methods import conversations, messages, ping, screens, sessions
+import importlib
+import pkgutil
 
-__all__ = ["conversations", "messages", "ping", "screens", "sessions"]
+for _module in pkgutil.iter_modules(__path__):
+    importlib.import_module(f"{__name__}.{_module.name}")

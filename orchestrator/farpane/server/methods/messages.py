@@ -2,17 +2,22 @@
 
 from farpane.server.calls import Call, method
 from farpane.wire.base import Params
-from farpane.wire.messages import MessageList, MessageParams, Receipt, SendParams
+from farpane.wire.messages import EditParams, MessageList, MessageParams, Receipt, SendParams
 
 
 @method("message.send")
 async def send(call: Call, params: SendParams) -> Receipt:
-    return await call.services.outbox.send(params.session, params.id, params.text)
+    return await call.services.outbox.send(params.session, params.id, params.text, steer=params.steer)
 
 
 @method("message.edit")
-async def edit(call: Call, params: SendParams) -> Receipt:
+async def edit(call: Call, params: EditParams) -> Receipt:
     return call.services.outbox.edit(params.session, params.id, params.text)
+
+
+@method("message.steer")
+async def steer(call: Call, params: MessageParams) -> Receipt:
+    return call.services.outbox.steer(params.session, params.id)
 
 
 @method("message.retry")

@@ -57,6 +57,12 @@ async def unblock(call: Call, params: SessionParams) -> Done:
     return Done()
 
 
+@method("session.identify")
+async def identify(call: Call, params: SessionParams) -> Done:
+    await call.services.roster.writer(params.session).identify()
+    return Done()
+
+
 @method("session.mode")
 async def switch_mode(call: Call, params: ModeParams) -> Done:
     await call.services.roster.writer(params.session).switch_mode(params.mode)

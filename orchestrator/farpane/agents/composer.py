@@ -1,6 +1,6 @@
 """The composer: a prompt glyph between two full-width rules, with only a footer below.
 
-Anything that the model or the user wrote is indented, so only Claude Code can draw at column 0.
+Anything that the model or the user wrote is indented, so only the agent can draw at column 0.
 """
 
 import re
@@ -12,7 +12,6 @@ from farpane.terminal.screen import Line
 from farpane.terminal.wrapping import reflow
 
 _RULE = re.compile(r"─{3}.*─$")  # the top one can hold the session's name, or "↑ 26 more"
-_PROMPT = re.compile(r"[❯>!](\s|$)")
 _TALL = 6  # rows; older versions scroll a long draft without saying so
 _MORE = re.compile(r"[↑↓] \d+ more")
 
@@ -24,7 +23,8 @@ class Box(NamedTuple):
     footer: str
 
 
-def find_composer(lines: Sequence[Line], columns: int) -> Box | None:
+def find_composer(lines: Sequence[Line], columns: int, prompts: str) -> Box | None:
+    """`prompts` holds the glyphs that the first row can begin with."""
     flush = [row for row, line in enumerate(lines) if line.text and not line.indent]
     rules = [row for row in flush if _RULE.match(lines[row].text)]
     if len(rules) < 2 or rules[-1] != flush[-1]:
@@ -32,18 +32,11 @@ def find_composer(lines: Sequence[Line], columns: int) -> Box | None:
     top, bottom = rules[-2:]
     rows = lines[top + 1 : bottom]
     partial = bool(_MORE.search(lines[top].text + lines[bottom].text))
-    if not rows or not (partial or _PROMPT.match(rows[0].text)) or any(top + 1 < r < bottom for r in flush):
+    prompted = bool(rows) and re.match(rf"[{prompts}](\s|$)", rows[0].text)
+    if not (prompted or (rows and partial)) or any(top + 1 < row < bottom for row in flush):
         return None
-    footer = "\n".join(line.words for line in lines[bottom + 1 :])
-    notices = lines[top - 1].text if top and lines[top - 1].indent else ""
-    composer = Composer(
-        draft=_draft(rows, columns),
-        partial=partial or len(rows) >= _TALL,
-        shell=rows[0].text.startswith("!"),
-        stashed="stashed" in notices + footer,
-        modal="-- INSERT --" in footer,
-    )
-    return Box(top, bottom, composer, footer)
+    composer = Composer(_draft(rows, columns), partial or len(rows) >= _TALL, rows[0].text.startswith("!"))
+    return Box(top, bottom, composer, "\n".join(line.words for line in lines[bottom + 1 :]))
 
 
 def typed_text(line: Line) -> str:

@@ -1,0 +1,92 @@
+"""The writer's work in the composer: entering messages and commands, and stopping a turn."""
+
+from farpane.agents.plans import EFFECT
+from farpane.agents.texts import is_command
+from farpane.refusal import Refusal
+from farpane.sessions.keyboard import Keyboard, Unwritten, no_effect
+from farpane.sessions.looks import Look
+from farpane.sessions.readiness import Readiness
+from farpane.sessions.session import LiveSession
+
+_PASTED_PER_SECOND = 20_000  # what a slow machine's agent can take in
+_RETURNS = 0.15  # seconds in which a stopped agent puts a message back
+
+
+class Unsubmitted(Refusal):
+    """The text may be in the composer, but we have not pressed the key that sends it."""
+
+
+class Typist:
+    def __init__(self, session: LiveSession, keyboard: Keyboard, readiness: Readiness) -> None:
+        self._session, self._agent, self._lookout = session, session.agent, session.lookout
+        self._keyboard, self._readiness = keyboard, readiness
+        self._last_sent: str | None = None
+
+    async def enter(self, text: str, look: Look, *, steer: bool = False) -> None:
+        """Type `text`, unless the composer already holds it, and submit it. Unwritten: nothing was typed."""
+        fresh = not self._readiness.holds(text)
+        if fresh:
+            look = await self._paste(text, await self._make_room(look))
+        if not is_command(text):
+            self._lookout.witness.sending(text)
+        try:
+            await self._keyboard.play(self._agent.submit(look.reading, text, steer=steer, fresh=fresh), look)
+        except Unwritten as refusal:
+            raise Unsubmitted(refusal.reason, refusal.message) from None
+        self._last_sent = text
+
+    async def open_view(self, command: str, look: Look) -> Look:
+        def is_open(_: Look) -> bool:  # it may begin with a frame that says only that it is loading
+            return (showing := self._session.verdict.showing) is not None and showing.dialog.kind != "unknown"
+
+        await self.enter(command, look)
+        look = await self._lookout.until(is_open, EFFECT)
+        if look.reading.dialog is None:
+            raise Refusal("no_effect", f"{self._agent.label} showed nothing for {command}.")
+        return look
+
+    async def interrupt(self, look: Look) -> str | None:
+        """Returns our last message if the agent handed it back unread."""
+        verdict, binding = self._session.verdict, self._session.binding
+        drafted, mark = look.draft, binding.mark()
+        await self._keyboard.play(self._agent.interrupt(look.reading), look)
+
+        def stopped(_: Look) -> bool:  # a queued message begins at once, and the status never rests
+            return verdict.status != "working" or binding.mark() != mark
+
+        if not stopped(await self._lookout.until(stopped, EFFECT)):
+            raise no_effect()
+        if drafted or (text := self._last_sent) is None:
+            return None
+        look = await self._lookout.until(lambda now: bool(now.draft), _RETURNS)
+        if verdict.status != "idle" or not self._agent.holds(look.reading, text):
+            return None
+        await self._keyboard.step(self._agent.clear_draft(), look)
+        return text
+
+    async def _make_room(self, look: Look) -> Look:
+        self._require_ready()
+        if look.draft and (stash := self._agent.set_draft_aside(look.reading)):
+            try:
+                look = await self._keyboard.step(stash, look)
+            except Refusal as refusal:
+                raise Unwritten.because(refusal) from None
+            self._require_ready()
+        return look
+
+    def _require_ready(self) -> None:
+        if obstacle := self._readiness.for_message():
+            raise Unwritten.because(obstacle)
+
+    async def _paste(self, text: str, look: Look) -> Look:
+        step = self._agent.type_message(text)
+        await self._keyboard.write(step, look)
+        pasted = step.until
+        assert pasted
+        look = await self._lookout.until(
+            lambda now: pasted(now.reading) or (now.reading.dialog is not None and not now.reading.composer),
+            EFFECT + len(text) / _PASTED_PER_SECOND,
+        )
+        if not pasted(look.reading):
+            raise Unsubmitted("screen_changed", "The screen changed while the message was being typed.")
+        return look
