@@ -33,6 +33,13 @@ class Config(Struct, frozen=True):
         tuple[Annotated[str, Meta(pattern=r"^(/|~(/|\Z))")], ...],
         Meta(description='a list of whole paths, such as ["~/code", "/srv/work"]'),
     ] = ("~",)
+    quick_actions: Annotated[
+        tuple[Annotated[str, Meta(min_length=1)], ...],
+        Meta(description='a list of messages, such as ["Run the tests", "/compact"]'),
+    ] = ()
+    voice_model: Annotated[
+        str, Meta(min_length=1, description='a faster-whisper model or a folder, such as "base.en"')
+    ] = "base.en"
     reject_unanswered_after: Annotated[
         Annotated[float, Meta(gt=0, le=604_800)] | None,
         Meta(description="a number of seconds, above 0 and at most 604800 (a week)"),
