@@ -6,6 +6,11 @@ export interface Activity {
   html: string;
 }
 
+export interface AgentChoice {
+  name: string;
+  label: string;
+}
+
 export interface AnswerParams {
   session: string;
   dialog: string;
@@ -23,6 +28,11 @@ export interface BackendsChanged {
   backends: BackendState[];
 }
 
+export interface BrowseParams {
+  path: string;
+  prefix?: string;
+}
+
 export interface Controls {
   mode: Mode | null;
   modes: Mode[];
@@ -35,11 +45,29 @@ export interface Controls {
   cost_usd: number | null;
 }
 
+export interface Conversation {
+  id: string;
+  agent: string;
+  cwd: string;
+  project: string;
+  title: string;
+  at: number;
+  session: string | null;
+  elsewhere: boolean;
+  hit: Hit | null;
+}
+
 export interface ConversationChanged {
   conversation: string;
   items: Item[];
   reset: boolean;
   before: string | null;
+}
+
+export interface ConversationList {
+  conversations: Conversation[];
+  total: number;
+  index: IndexProgress;
 }
 
 export interface ConversationParams {
@@ -70,6 +98,23 @@ export interface EditParams {
   text: string;
 }
 
+export interface Folder {
+  path: string;
+  name: string;
+  repository: boolean;
+}
+
+export interface Hit {
+  html: string;
+  around: string;
+}
+
+export interface IndexProgress {
+  building: boolean;
+  percent: number;
+  problem: string | null;
+}
+
 export interface Item {
   id: string;
   kind: "assistant" | "notice" | "thinking" | "tool" | "user";
@@ -80,6 +125,12 @@ export interface Item {
 export interface ItemParams {
   conversation: string;
   item: string;
+}
+
+export interface ListParams {
+  query?: string | null;
+  limit?: number | null;
+  cwd?: string | null;
 }
 
 export interface Message {
@@ -148,15 +199,37 @@ export interface PickerParams {
   picker: string;
 }
 
+export interface PinParams {
+  path: string;
+  pinned: boolean;
+}
+
 export interface PressParams {
   session: string;
   dialog?: string | null;
   key: "0" | "1" | "2" | "3" | "4" | "5" | "6" | "7" | "8" | "9" | "backspace" | "ctrl+a" | "ctrl+b" | "ctrl+c" | "ctrl+d" | "ctrl+e" | "ctrl+end" | "ctrl+k" | "ctrl+l" | "ctrl+o" | "ctrl+r" | "ctrl+s" | "ctrl+t" | "ctrl+u" | "ctrl+x" | "down" | "end" | "enter" | "escape" | "home" | "left" | "pagedown" | "pageup" | "right" | "shift+tab" | "space" | "tab" | "up";
 }
 
+export interface ProfileChoice {
+  name: string;
+  agent: string;
+}
+
 export interface Receipt {
   state: "delivered" | "failed" | "queued" | "sent" | "unknown";
   note: string | null;
+}
+
+export interface RenameParams {
+  session: string;
+  name: string;
+}
+
+export interface ResumeParams {
+  message?: string | null;
+  backend?: string | null;
+  profile?: string | null;
+  conversation: string;
 }
 
 export interface Run {
@@ -203,6 +276,7 @@ export interface Session {
   obstacle: Obstacle | null;
   identifiable: boolean;
   controls: Controls;
+  attach: string;
 }
 
 export interface SessionChanged {
@@ -222,11 +296,23 @@ export interface SessionRemoved {
   id: string;
 }
 
+export interface StartOptions {
+  agents: AgentChoice[];
+  backends: BackendState[];
+  profiles: ProfileChoice[];
+  pinned: Folder[];
+  recent: Folder[];
+  roots: Folder[];
+}
+
 export interface StartParams {
-  cwd: string;
-  agent: string;
   message?: string | null;
   backend?: string | null;
+  profile?: string | null;
+  cwd: string;
+  agent: string;
+  worktree?: string | null;
+  id?: string | null;
 }
 
 export interface Started {
@@ -235,6 +321,13 @@ export interface Started {
 
 export interface Stopped {
   returned: string | null;
+}
+
+export interface Subfolders {
+  folder: Folder;
+  parent: string | null;
+  folders: Folder[];
+  truncated: boolean;
 }
 
 export interface Tab {
@@ -258,10 +351,15 @@ export interface Methods {
   "activity.watch": { params: SessionParams; result: Activity };
   "conversation.item": { params: ItemParams; result: WholeItem };
   "conversation.page": { params: PageParams; result: Page };
+  "conversation.resume": { params: ResumeParams; result: Started };
   "conversation.unwatch": { params: ConversationParams; result: Record<string, never> };
   "conversation.watch": { params: PageParams; result: Page };
+  "conversations.list": { params: ListParams; result: ConversationList };
   "dialog.answer": { params: AnswerParams; result: Record<string, never> };
   "dialog.cancel": { params: DialogParams; result: Record<string, never> };
+  "folders.list": { params: BrowseParams; result: Subfolders };
+  "index.rebuild": { params: Record<string, never>; result: Record<string, never> };
+  "index.watch": { params: Record<string, never>; result: IndexProgress };
   "message.dismiss": { params: MessageParams; result: Receipt };
   "message.edit": { params: EditParams; result: Receipt };
   "message.retry": { params: MessageParams; result: Receipt };
@@ -269,18 +367,22 @@ export interface Methods {
   "message.steer": { params: MessageParams; result: Receipt };
   "messages.watch": { params: Record<string, never>; result: MessageList };
   "ping": { params: Record<string, never>; result: Record<string, never> };
+  "project.pin": { params: PinParams; result: Record<string, never> };
   "screen.press": { params: PressParams; result: Record<string, never> };
   "screen.type": { params: TypeParams; result: Record<string, never> };
   "screen.unwatch": { params: SessionParams; result: Record<string, never> };
   "screen.watch": { params: SessionParams; result: ScreenView };
+  "session.close": { params: SessionParams; result: Record<string, never> };
   "session.identify": { params: SessionParams; result: Record<string, never> };
   "session.mode": { params: ModeParams; result: Record<string, never> };
   "session.picker": { params: PickerParams; result: Record<string, never> };
+  "session.rename": { params: RenameParams; result: Record<string, never> };
   "session.start": { params: StartParams; result: Started };
   "session.stop": { params: SessionParams; result: Stopped };
   "session.unblock": { params: SessionParams; result: Record<string, never> };
   "sessions.list": { params: Record<string, never>; result: SessionList };
   "sessions.watch": { params: Record<string, never>; result: SessionList };
+  "start.options": { params: Record<string, never>; result: StartOptions };
 }
 
 export interface Notifications {
@@ -291,4 +393,5 @@ export interface Notifications {
   "conversation.changed": ConversationChanged;
   "screen.changed": ScreenView;
   "activity.changed": Activity;
+  "index.changed": IndexProgress;
 }

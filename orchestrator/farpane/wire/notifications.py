@@ -2,6 +2,7 @@
 
 from farpane.wire.base import Wire
 from farpane.wire.conversations import ConversationChanged
+from farpane.wire.history import IndexProgress
 from farpane.wire.messages import MessageChanged
 from farpane.wire.screens import Activity, ScreenView
 from farpane.wire.sessions import BackendsChanged, SessionChanged, SessionRemoved
@@ -14,4 +15,5 @@ NOTIFICATIONS: dict[type[Wire], str] = {
     ConversationChanged: "conversation.changed",
     ScreenView: "screen.changed",
     Activity: "activity.changed",
+    IndexProgress: "index.changed",
 }

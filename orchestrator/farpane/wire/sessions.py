@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from farpane.wire.base import Params, SessionParams, Wire
+from farpane.wire.base import SessionParams, Wire
 from farpane.wire.dialogs import Dialog, Obstacle
 
 Status = Literal["blocked", "working", "idle", "unknown"]
@@ -49,6 +49,7 @@ class Session(Wire, frozen=True):
     obstacle: Obstacle | None = None
     identifiable: bool = False  # `session.identify` can find its conversation
     controls: Controls = Controls()
+    attach: str = ""  # the shell command that shows this pane at the desk
 
 
 class BackendState(Wire, frozen=True):
@@ -76,17 +77,6 @@ class BackendsChanged(Wire, frozen=True):
 
 class Stopped(Wire, frozen=True):
     returned: str | None = None  # a message that the agent had not begun, handed back for editing
-
-
-class Started(Wire, frozen=True):
-    session: Session
-
-
-class StartParams(Params, frozen=True):
-    cwd: str
-    agent: str
-    message: str | None = None  # sent once the agent is ready, after any trust dialog
-    backend: str | None = None
 
 
 class ModeParams(SessionParams, frozen=True):

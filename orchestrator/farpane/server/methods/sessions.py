@@ -1,10 +1,9 @@
 """Listing sessions, answering their dialogs and setting their controls."""
 
 from farpane.server.calls import Call, method
-from farpane.sessions.writer import check_length
 from farpane.wire.base import Done, Params, SessionParams
 from farpane.wire.dialogs import AnswerParams, DialogParams
-from farpane.wire.sessions import ModeParams, PickerParams, SessionList, Started, StartParams, Stopped
+from farpane.wire.sessions import ModeParams, PickerParams, SessionList, Stopped
 
 
 @method("sessions.list")
@@ -18,20 +17,6 @@ async def watch_sessions(call: Call, params: Params) -> SessionList:
     listing = await roster.list()
     call.watcher.keep("sessions", roster.watch(call.watcher.notify))
     return listing
-
-
-@method("session.start")
-async def start(call: Call, params: StartParams) -> Started:
-    services = call.services
-    agent = services.starter.agent(params.agent)
-    if params.message:
-        check_length(params.message)
-        agent.check(params.message)
-    session = await services.starter.start(params.cwd, agent, params.backend)
-    assert session.described
-    if params.message:
-        await services.outbox.send(session.id, "first", params.message)
-    return Started(session.described)
 
 
 @method("dialog.answer")

@@ -1,0 +1,54 @@
+"""History: every conversation on the machine, and searching them."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from farpane.wire.base import Params, Wire
+from farpane.wire.starting import LaunchParams
+
+
+class Hit(Wire, frozen=True):
+    """The best match of a query among a conversation's messages."""
+
+    html: str  # one line of text, with the matches in <mark>
+    around: str  # pass it to `conversation.page` to open at this message
+
+
+class Conversation(Wire, frozen=True):
+    id: str
+    agent: str
+    cwd: str
+    project: str
+    title: str  # its name, latest recap, AI title or first message
+    at: int  # when it was last written to
+    session: str | None = None  # the session in which it is live
+    elsewhere: bool = False  # live outside any pane, as in an IDE: it can be followed, but not resumed
+    hit: Hit | None = None  # with a query; null when only the title or the project matches
+
+
+class IndexProgress(Wire, frozen=True):
+    """How far the search index is. While it is building, a search may miss messages."""
+
+    building: bool
+    percent: int
+    problem: str | None = None  # why it has stopped, with the next step
+
+
+class ConversationList(Wire, frozen=True):
+    conversations: list[Conversation]  # newest first
+    total: int  # before `limit`
+    index: IndexProgress
+
+
+class ListParams(Params, frozen=True):
+    # Words that must all be in the title or in one message. Each matches as a prefix, in any case.
+    query: Annotated[str, Meta(max_length=1000)] | None = None
+    limit: Annotated[int, Meta(ge=0)] | None = None  # null: all of them
+    cwd: str | None = None  # only this project's
+
+
+class ResumeParams(LaunchParams, frozen=True, kw_only=True):
+    """One that is live in a session returns that session. One that is live elsewhere is refused."""
+
+    conversation: str
