@@ -7,7 +7,7 @@ from functools import partial
 import anyio
 import pytest
 
-from farpane_backends.herdr import Herdr, client
+from farpane_backends.herdr import Herdr, client, events
 from farpane_backends.protocol import BackendError, Guard, Occupant, PaneGone, ScreenChanged, Unreachable
 from integration.rig import herdr_guest
 from integration.rig.herdr_client import Tap
@@ -56,6 +56,25 @@ async def test_tells_of_each_status_of_an_agent_that_came_later(backend, desk, c
     second.type("q")
     await cues.expect(None)
     assert (await listed(backend, second)).occupant is None
+
+
+async def test_among_many_agents_a_silent_one_is_followed_again_once_it_prints(desk, monkeypatch):
+    monkeypatch.setattr(events, "_FEW", 0)
+    at_desk, cues = herdr_guest.launch(desk), Cues()
+    with Tap(desk) as tap:
+        backend = Herdr({}).connect(str(tap.address))
+        pane = await until(partial(listed, backend, at_desk), lambda pane: pane.revision)
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(backend.follow, cues.append)
+            await cues.expect(None)
+            await backend.panes()
+            assert "pane.agent_status_changed" not in str(tap.requests)
+            at_desk.type("i")
+            await cues.expect(pane.terminal)
+            at_desk.type("b")
+            await cues.expect(pane.terminal)
+            tasks.cancel_scope.cancel()
+    assert [event[1:] for event in tap.events] == [(pane.id, "blocked")]
 
 
 async def test_follows_again_after_a_restart(backend, desk, cues):

@@ -1,11 +1,15 @@
-"""The rig's own way to herdr's socket, which shares no code with the backend that it checks."""
+"""The rig's own way to herdr's socket, and sockets to stand in its place."""
 
 import contextlib
 import json
-import socket
+import select
 import socketserver
 import threading
 import time
+
+from farpane_backends.herdr.connection import begin
+
+_READS = {"pane.list", "pane.get", "pane.process_info", "pane.read"}
 
 
 class HerdrError(Exception):
@@ -17,13 +21,10 @@ class HerdrError(Exception):
 def send(address, method, params):
     """The connection, with the request written to it."""
     line = json.dumps({"id": "rig", "method": method, "params": params}).encode() + b"\n"
-    connection = socket.socket(socket.AF_UNIX)
-    try:
-        connection.connect(str(address))
-        connection.sendall(line)
-    except OSError:
-        connection.close()
-        raise
+    connection, unsent = begin(str(address), line)
+    connection.setblocking(True)
+    if unsent:
+        connection.sendall(unsent)
     return connection
 
 
@@ -49,7 +50,8 @@ class Socket(socketserver.ThreadingUnixStreamServer):
         class Handler(socketserver.StreamRequestHandler):
             def handle(self):
                 with contextlib.suppress(OSError):
-                    serve(self.rfile.readline(), self.wfile)
+                    if line := self.rfile.readline():
+                        serve(line, self.wfile)
 
         super().__init__(str(address), Handler)
         self.address = address
@@ -77,12 +79,15 @@ class Tap(Socket):
     def _relay(self, line, back):
         request = json.loads(line)
         self.requests.append(request)
-        with (
-            send(self._herdr, request["method"], request["params"]) as onward,
-            onward.makefile("rb") as lines,
-        ):
-            for reply in lines:
-                if request["method"] == "events.subscribe":
+        method, params = request["method"], request["params"]
+        with contextlib.ExitStack() as stack:
+            onward = [stack.enter_context(send(self._herdr, method, params))]
+            # Among threads we are slow to write, and herdr sleeps. That is not Farpane's delay: ask again.
+            while method in _READS and len(onward) < 3 and not select.select(onward, [], [], 0.004)[0]:
+                onward.append(stack.enter_context(send(self._herdr, method, params)))
+            first = select.select(onward, [], [])[0][0]
+            for reply in stack.enter_context(first.makefile("rb")):
+                if method == "events.subscribe":
                     self._note(time.perf_counter(), json.loads(reply))
                 back.write(reply)
 

@@ -141,7 +141,7 @@ class StandIn:
         def write(message):
             back.write(json.dumps(message).encode() + b"\n")
 
-        if len(line) > 1024 * 1024 or not line.strip():
+        if len(line) > 1024 * 1024:
             return
         try:
             request = json.loads(line)

@@ -15,7 +15,7 @@ PATIENCE = 4.0
 _LONGEST = 8_000_000  # bytes in a reply; a large screen in which every cell has its own colours is under half
 _HUNG = "herdr is not answering. Its sessions return when it does."
 
-NextEvent = Callable[[], Awaitable[str | None]]  # waits for one, and gives the id of its pane
+NextEvent = Callable[[], Awaitable[object]]
 
 
 class Client:
@@ -29,12 +29,7 @@ class Client:
     @asynccontextmanager
     async def subscribe(self, entries: Sequence[Mapping[str, str]]) -> AsyncIterator[NextEvent]:
         async with self._request("events.subscribe", Done, {"subscriptions": entries}) as (_, lines):
-
-            async def next_event() -> str | None:
-                subject = (await _receive(lines, Done)).data
-                return subject.pane_id if subject else None
-
-            yield next_event
+            yield lambda: _receive(lines, Done)
 
     @asynccontextmanager
     async def _request(

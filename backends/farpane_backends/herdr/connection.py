@@ -10,25 +10,31 @@ from anyio.abc import ByteReceiveStream
 _TRIES = 8
 
 
+def begin(address: str, request: bytes) -> tuple[socket.socket, bytes]:
+    """Connect and write at once, for herdr sleeps 100 ms if it finds nothing. Returns what did not fit, too.
+
+    Connecting wakes it, and on a busy machine it then often runs in our place and looks too soon.
+    Such a socket is dropped unused, so no request is ever sent twice.
+    """
+    tries = 0
+    while True:
+        tries += 1
+        with ExitStack() as unused:
+            connection = unused.enter_context(socket.socket(socket.AF_UNIX))
+            connection.setblocking(False)
+            before = _context_switches()
+            connection.connect(address)
+            if _context_switches() == before or tries == _TRIES:
+                sent = connection.send(request)
+                unused.pop_all()
+                return connection, request[sent:]
+
+
 class Connection(ByteReceiveStream):
     """anyio's own stream yields to other tasks between connecting and writing."""
 
     def __init__(self, address: str, request: bytes) -> None:
-        """Connect and write at once: herdr sleeps for 100 ms if it finds nothing to read.
-
-        Connecting wakes it, and on a busy machine it then often runs in our place and looks too soon.
-        Such a socket is dropped unused, so no request is ever sent twice.
-        """
-        for left in reversed(range(_TRIES)):
-            with ExitStack() as unused:
-                self._socket = unused.enter_context(socket.socket(socket.AF_UNIX))
-                self._socket.setblocking(False)
-                before = _context_switches()
-                self._socket.connect(address)
-                if _context_switches() == before or not left:
-                    self._unsent = request[self._socket.send(request) :]
-                    unused.pop_all()
-                    return
+        self._socket, self._unsent = begin(address, request)
 
     async def receive(self, max_bytes: int = 65536) -> bytes:
         while self._unsent:

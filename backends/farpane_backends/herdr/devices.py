@@ -9,6 +9,7 @@ from pathlib import Path
 import anyio
 
 _GRAIN = 8  # Linux stamps a terminal only on its first write in each run of this many seconds
+_LINGER = 5  # herdr may change a pane's status a few seconds after its last output
 
 
 async def devices(pids: Collection[int]) -> dict[int, Path]:
@@ -18,7 +19,8 @@ async def devices(pids: Collection[int]) -> dict[int, Path]:
         listed = await anyio.run_process(command, check=False)
     except OSError:
         return {}
-    return {int(pid): Path("/dev", tty) for pid, tty in map(str.split, listed.stdout.decode().splitlines())}
+    rows = map(str.split, listed.stdout.decode().splitlines())
+    return {int(pid): Path("/dev", tty) for pid, tty in rows if not tty.startswith("?")}
 
 
 def columns(device: Path) -> int:
@@ -34,9 +36,9 @@ def columns(device: Path) -> int:
 
 
 def last_output(device: Path) -> int | None:
-    """A stamp that later output will change. None while the present stamp may yet cover more."""
+    """A stamp that later output will change. None while the pane may have printed lately."""
     try:
         stamp = int(device.stat().st_mtime)
     except OSError:
-        return 0
-    return stamp if stamp // _GRAIN < (time.time() - 1) // _GRAIN else None
+        return None
+    return stamp if stamp // _GRAIN < (time.time() - _LINGER) // _GRAIN else None

@@ -19,16 +19,11 @@ class Failure(Struct):
     message: str = ""
 
 
-class Subject(Struct):
-    pane_id: str | None = None
-
-
 class Reply(Struct, Generic[Result]):
-    """A result, an error, or on a subscription an event's data."""
+    """A result or an error. An event has neither."""
 
     result: Result | None = None
     error: Failure | None = None
-    data: Subject | None = None
 
 
 class Done(Struct):

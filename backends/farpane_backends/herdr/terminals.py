@@ -31,6 +31,10 @@ class Terminal(Struct, frozen=True):
     def columns(self) -> int:
         return devices.columns(self.device) if self.device else 0
 
+    @property
+    def silent(self) -> bool:
+        return self.device is not None and devices.last_output(self.device) is not None
+
     def pane(self) -> Pane:
         occupant = self.info.occupant
         output = devices.last_output(self.device) if self.device else 0
