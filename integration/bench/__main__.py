@@ -4,10 +4,10 @@ import io
 import os
 
 from integration.bench.conversations import conversations
-from integration.bench.dialogs import claude_code
+from integration.bench.dialogs import claude_code, codex, herdr
 from integration.bench.load import load
 
-PARTS = {"claude": claude_code, "conversations": conversations, "load": load}
+PARTS = {"claude": claude_code, "codex": codex, "herdr": herdr, "conversations": conversations, "load": load}
 
 parser = argparse.ArgumentParser(prog="scripts/bench")
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; by default all")

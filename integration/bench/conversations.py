@@ -10,19 +10,13 @@ from datetime import UTC, datetime
 import psutil
 
 from integration.bench import history
-from integration.bench.table import row, timings
+from integration.bench.table import row, timed, timings
 from integration.rig.desk import Desk
 from integration.rig.server import Server
 
 STARTS = 5
 APPENDS = 100
 SEED = 7
-
-
-def timed(call, *args, **kwargs):
-    began = time.perf_counter()
-    call(*args, **kwargs)
-    return time.perf_counter() - began
 
 
 def conversations():

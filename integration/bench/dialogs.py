@@ -5,13 +5,18 @@ import threading
 import time
 from pathlib import Path
 
-from integration.bench.table import timings
+from integration.bench.table import timed, timings
 from integration.rig.claude import Claude
+from integration.rig.codex import Codex
 from integration.rig.desk import Desk
+from integration.rig.herdr_client import Tap
+from integration.rig.herdr_desk import HERDR_BIN, HerdrDesk
 from integration.rig.messages_api import tool
 from integration.rig.remote import Remote
+from integration.rig.responses_api import shell
 from integration.rig.scripted_api import gate
 from integration.rig.server import Server
+from integration.rig.waiting import wait
 
 ROUNDS = 40
 # An agent holds back a dialog that follows a key, and is deaf for a moment. That wait is the agent's own.
@@ -22,6 +27,17 @@ def arrival(phone, after, method, test):
     """When the first such notification since `events[after]` arrived."""
     found = phone.client.wait_event(method, test, after=after)
     return next(at for at, _, params in phone.client.events[after:] if params is found)
+
+
+def has_dialog(params):
+    return params["session"]["dialog"]
+
+
+def begin_round(agent, session, command, number):
+    """Start a turn that raises a dialog once the returned event is set."""
+    agent.api.script(f"round {number}.", [gate(go := threading.Event()), command(f"touch {number}")])
+    session.send(f"round {number}.")
+    return go
 
 
 def rounds(agent, command, label, goal, count=ROUNDS):
@@ -37,19 +53,15 @@ def rounds(agent, command, label, goal, count=ROUNDS):
     with Server(desk) as server, Remote(server) as phone:
         session = phone.session(pane)
         for number in range(count):
-            agent.api.script(f"round {number}.", [gate(go := threading.Event()), command(f"touch {number}")])
             seen, began = len(phone.client.events), time.perf_counter()
-            session.send(f"round {number}.")
+            go = begin_round(agent, session, command, number)
             for state, samples in (("sent", entered), ("delivered", delivered)):
                 reached = lambda params, state=state: params["message"]["state"] in (state, "delivered")  # noqa: E731
                 samples.append(arrival(phone, seen, "message.changed", reached) - began)
             time.sleep(CALM + number % 7 / 100)
             began = time.perf_counter()
             go.set()
-            shown.append(
-                arrival(phone, seen, "session.changed", lambda p: p["session"]["dialog"])
-                - noted("drawn", began)
-            )
+            shown.append(arrival(phone, seen, "session.changed", has_dialog) - noted("drawn", began))
             time.sleep(0.05)
             dialog = session.dialog()
             began = time.perf_counter()
@@ -64,6 +76,41 @@ def rounds(agent, command, label, goal, count=ROUNDS):
     timings(f"{label}: message sent until the transcript confirms it", delivered)
 
 
+def bash(command):
+    return tool("Bash", command=command)
+
+
 def claude_code():
     with Desk() as desk, Claude(desk) as claude:
-        rounds(claude, lambda command: tool("Bash", command=command), "Claude Code", 25)
+        rounds(claude, bash, "Claude Code", 25)
+
+
+def codex():
+    with Desk() as desk, Codex(desk) as agent:
+        rounds(agent, shell, "Codex", 100)
+
+
+def herdr():
+    """Counted from herdr's own event. Before zero, Farpane had the dialog by other means."""
+    for label, kind, command in (("Claude Code", Claude, bash), ("Codex", Codex, shell)):
+        with HerdrDesk() as desk, kind(desk) as agent, Tap(desk) as tap:
+            pane, late, confirmed = agent.launch(), [], []
+            with Server(desk, env={"FARPANE_HERDR_SOCKETS": tap.address}) as server, Remote(server) as phone:
+                session = phone.session(pane)
+                for number in range(ROUNDS // 2):
+                    go = begin_round(agent, session, command, number)
+                    time.sleep(CALM + number % 7 / 100)
+                    seen, told = len(phone.client.events), len(tap.events)
+                    go.set()
+                    shown = arrival(phone, seen, "session.changed", has_dialog)
+                    blocked = wait(
+                        lambda told=told: [at for at, _, status in tap.events[told:] if status == "blocked"]
+                    )
+                    late.append(shown - blocked[0])
+                    confirmed.append(
+                        timed(session.call, "dialog.answer", dialog=session.dialog()["id"], option="1")
+                    )
+                    session.wait_status("idle")
+        where = "herdr" if HERDR_BIN else "herdr's stand-in"
+        timings(f"{label} in {where}: its event until the dialog", late, 25)
+        timings(f"{label} in {where}: answer until confirmed", confirmed)

@@ -4,17 +4,14 @@ import time
 
 import psutil
 
-from integration.bench.conversations import timed
-from integration.bench.table import row, timings
+from integration.bench.table import row, timed, timings
 from integration.rig.demo_agent import DemoAgent
 from integration.rig.desk import Desk
 from integration.rig.remote import Remote
 from integration.rig.server import Server
 
-WINDOW = 30
 
-
-def share(*pids):
+def share(*pids, window=30):
     """Percent of a core that these processes use over the window, with the short-lived ones they start."""
 
     def used():
@@ -22,8 +19,8 @@ def share(*pids):
 
     time.sleep(2)
     before = used()
-    time.sleep(WINDOW)
-    return 100 * (used() - before) / WINDOW
+    time.sleep(window)
+    return 100 * (used() - before) / window
 
 
 def load():
@@ -49,8 +46,8 @@ def load():
                 timings("screen.watch", [timed(session.call, "screen.watch") for session in sessions[:10]])
                 row("CPU with ten still screens watched", share(server.pid, tmux), "%", 5)
                 for session in sessions[:10]:
-                    session.deliver("go slowly")
-                row("CPU with ten working screens watched", share(server.pid, tmux), "%", 5)
+                    session.send("go slowly")  # which streams for ten seconds
+                row("CPU with ten streaming screens watched", share(server.pid, tmux, window=7), "%", 5)
                 row(
                     "Resident memory with 20 sessions",
                     psutil.Process(server.pid).memory_info().rss / 1e6,

@@ -2,6 +2,13 @@
 
 import math
 import statistics
+import time
+
+
+def timed(call, *args, **kwargs):
+    began = time.perf_counter()
+    call(*args, **kwargs)
+    return time.perf_counter() - began
 
 
 def p95(samples):

@@ -9,6 +9,7 @@ with Desk() as desk, Codex(desk) as codex:
 
 import contextlib
 import json
+import re
 import shlex
 import shutil
 from pathlib import Path
@@ -122,5 +123,5 @@ class CodexPane(Pane):
         return self.format("#{pane_title}")
 
     def wait_ready(self):
-        """The composer is drawn before the thread is open; the title is set after."""
-        self.wait(lambda: self.title() != self.format("#{host}") and "› " in self.screen(), "the composer")
+        """The composer is drawn before the thread is open; the model is named below it after."""
+        self.wait(lambda: re.search(r"─\n  GPT-", self.screen()), "the composer")

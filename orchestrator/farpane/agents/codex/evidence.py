@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
+from pathlib import PurePath
 from typing import NamedTuple
 
 from farpane.agents.codex.threads import Thread
@@ -16,20 +17,27 @@ class Title(NamedTuple):
 
     working: bool
     name: str
+    project: str
     id_prefix: str | None
 
     @classmethod
     def read(cls, title: str) -> "Title":
         activity = _ACTIVITY.match(title)
-        name = title[activity.end() if activity else 0 :].rpartition(" | ")[0]
+        name, _, project = title[activity.end() if activity else 0 :].rpartition(" | ")
         thread = _ID.search(title)
-        return cls(bool(activity and activity[1]), name, thread[0] if thread else None)
+        return cls(bool(activity and activity[1]), name, project, thread[0] if thread else None)
 
     def names(self, thread: Thread | None) -> bool:
         if thread is None or not self.name:
             return not self.name and not (thread and thread.name)
-        whole, shown = squash(thread.name), squash(self.name)
-        return whole == shown or (shown.endswith("...") and whole.startswith(shown[:-3]))
+        # The project is the thread's folder, or the repository that holds it.
+        in_project = any(_shortens(self.project, folder) for folder in PurePath(thread.cwd).parts)
+        return in_project and _shortens(self.name, thread.name)
+
+
+def _shortens(shown: str, whole: str) -> bool:
+    shown, whole = squash(shown), squash(whole)
+    return whole == shown or (shown.endswith("...") and whole.startswith(shown[:-3]))
 
 
 def candidates(title: Title, ids: Collection[str], threads: Mapping[str, Thread], *, named: bool) -> set[str]:

@@ -28,6 +28,7 @@ _RIVALS = 0.3  # seconds in which another pane may turn out to have been sent th
 _LISTENING = 2.0
 _NEWLY = 2.0  # a thread that has its name this soon after being loaded was forked or resumed
 _SETTLING = 0.15
+_NAMING = 1.0  # a title with no name yet proves less, and herdr is slow to pass a new one on
 
 
 def config_folder(environ: Mapping[str, str]) -> Path:
@@ -100,17 +101,17 @@ class CodexWitness(Witness):
         # The title and the database change a moment apart, and in between can point to a neighbour.
         if fitting != self._fitting[0]:
             self._fitting = fitting, now
-        pending = now - self._fitting[1] < _SETTLING
+        pending = now - self._fitting[1] < (_SETTLING if heading.name else _NAMING)
         if len(fitting) == 1 and (not pending or len(ids) == 1 or heading.id_prefix):
             (self._proved,) = fitting
         # Under the daemon, a hook names the pane that started it. Only a lone Codex's word counts.
         elif self._proved is None and rumour and (not ids or rumour in self._own):
             self._proved = rumour
-        elif self._proved not in fitting and ids and not pending:
-            self._proved = None
-        thread = known.get(self._proved or "")
+        contradicted = ids and self._proved not in fitting and not pending
+        conversation = None if contradicted else self._proved
+        thread = known.get(conversation or "")
         return Report(
-            conversation=self._proved,
+            conversation=conversation,
             cwd=thread.cwd if thread else None,
             title=thread.name.partition("\n")[0] if thread else heading.name if named else None,
             status="working" if heading.working else None,
