@@ -18,6 +18,12 @@ export interface AnswerParams {
   text?: string | null;
 }
 
+export interface AppendUploadParams {
+  id: string;
+  offset: number;
+  data: string;
+}
+
 export interface BackendState {
   name: string;
   state: "missing" | "offline" | "online";
@@ -28,9 +34,56 @@ export interface BackendsChanged {
   backends: BackendState[];
 }
 
+export interface BeginUploadParams {
+  session?: string | null;
+  conversation?: string | null;
+  name: string;
+  size?: number | null;
+}
+
 export interface BrowseParams {
   path: string;
   prefix?: string;
+}
+
+export interface ChangedFile {
+  path: string;
+  kind: "added" | "conflicted" | "deleted" | "modified" | "renamed" | "untracked";
+  staged: boolean;
+  unstaged: boolean;
+  added: number | null;
+  deleted: number | null;
+  old_path: string | null;
+}
+
+export interface Changes {
+  branch: string | null;
+  commit: string | null;
+  ahead: number;
+  behind: number;
+  files: ChangedFile[];
+  omitted: number;
+  elsewhere: number;
+}
+
+export interface Completion {
+  name: string;
+  insert: string;
+  kind: "agent" | "builtin" | "command" | "file" | "folder" | "skill";
+  description: string;
+  hint: string;
+  source: string;
+}
+
+export interface Completions {
+  completions: Completion[];
+}
+
+export interface ComposerSettings {
+  quick_actions: string[];
+  upload_limit: number;
+  recording_limit: number;
+  dictation_missing: string | null;
 }
 
 export interface Controls {
@@ -74,6 +127,10 @@ export interface ConversationParams {
   conversation: string;
 }
 
+export interface DeleteUploadsParams {
+  ids: string[];
+}
+
 export interface Dialog {
   id: string;
   kind: "permission" | "picker" | "plan" | "question" | "trust" | "unknown";
@@ -92,16 +149,59 @@ export interface DialogParams {
   dialog: string;
 }
 
+export interface DictateParams {
+  audio: string;
+}
+
+export interface Dictated {
+  text: string;
+}
+
+export interface DiffParams {
+  session?: string | null;
+  conversation?: string | null;
+  path: string;
+  start?: number;
+  side?: "staged" | "unstaged" | null;
+}
+
 export interface EditParams {
   session: string;
   id: string;
   text: string;
 }
 
+export interface Excerpt {
+  path: string;
+  html: string;
+  note: string | null;
+  next: number | null;
+}
+
+export interface FileParams {
+  session?: string | null;
+  conversation?: string | null;
+  path: string;
+  start?: number;
+}
+
 export interface Folder {
   path: string;
   name: string;
   repository: boolean;
+}
+
+export interface FolderEntry {
+  name: string;
+  path: string;
+  is_folder: boolean;
+  size: number | null;
+}
+
+export interface FolderParams {
+  session?: string | null;
+  conversation?: string | null;
+  path?: string;
 }
 
 export interface Hit {
@@ -131,6 +231,36 @@ export interface ListParams {
   query?: string | null;
   limit?: number | null;
   cwd?: string | null;
+}
+
+export interface Made {
+  item: string;
+  html: string;
+}
+
+export interface MadeMedia {
+  made: Made[];
+}
+
+export interface MediaChunk {
+  type: string;
+  size: number;
+  data: string;
+}
+
+export interface MediaParams {
+  session?: string | null;
+  conversation?: string | null;
+  upload?: string | null;
+  path?: string | null;
+  item?: string | null;
+  image?: number;
+  offset?: number;
+}
+
+export interface MentionParams {
+  session: string;
+  query?: string;
 }
 
 export interface Message {
@@ -187,11 +317,15 @@ export interface Option {
 export interface Page {
   items: Item[];
   before: string | null;
+  after: string | null;
+  focus: string | null;
 }
 
 export interface PageParams {
   conversation: string;
   before?: string | null;
+  after?: string | null;
+  around?: string | null;
 }
 
 export interface PickerParams {
@@ -213,6 +347,23 @@ export interface PressParams {
 export interface ProfileChoice {
   name: string;
   agent: string;
+}
+
+export interface ProjectFolder {
+  path: string;
+  entries: FolderEntry[];
+  omitted: number;
+}
+
+export interface ProjectParams {
+  session?: string | null;
+  conversation?: string | null;
+}
+
+export interface ProjectUploads {
+  cwd: string;
+  size: number;
+  uploads: Uploaded[];
 }
 
 export interface Receipt {
@@ -342,6 +493,27 @@ export interface TypeParams {
   text: string;
 }
 
+export interface UploadBegun {
+  id: string;
+}
+
+export interface UploadList {
+  projects: ProjectUploads[];
+}
+
+export interface UploadParams {
+  id: string;
+}
+
+export interface Uploaded {
+  id: string;
+  name: string;
+  size: number;
+  is_image: boolean;
+  url: string;
+  at: number;
+}
+
 export interface WholeItem {
   item: Item;
 }
@@ -349,7 +521,11 @@ export interface WholeItem {
 export interface Methods {
   "activity.unwatch": { params: SessionParams; result: Record<string, never> };
   "activity.watch": { params: SessionParams; result: Activity };
+  "composer.commands": { params: SessionParams; result: Completions };
+  "composer.mentions": { params: MentionParams; result: Completions };
+  "composer.settings": { params: Record<string, never>; result: ComposerSettings };
   "conversation.item": { params: ItemParams; result: WholeItem };
+  "conversation.media": { params: ConversationParams; result: MadeMedia };
   "conversation.page": { params: PageParams; result: Page };
   "conversation.resume": { params: ResumeParams; result: Started };
   "conversation.unwatch": { params: ConversationParams; result: Record<string, never> };
@@ -357,9 +533,11 @@ export interface Methods {
   "conversations.list": { params: ListParams; result: ConversationList };
   "dialog.answer": { params: AnswerParams; result: Record<string, never> };
   "dialog.cancel": { params: DialogParams; result: Record<string, never> };
+  "dictation.transcribe": { params: DictateParams; result: Dictated };
   "folders.list": { params: BrowseParams; result: Subfolders };
   "index.rebuild": { params: Record<string, never>; result: Record<string, never> };
   "index.watch": { params: Record<string, never>; result: IndexProgress };
+  "media.read": { params: MediaParams; result: MediaChunk };
   "message.dismiss": { params: MessageParams; result: Receipt };
   "message.edit": { params: EditParams; result: Receipt };
   "message.retry": { params: MessageParams; result: Receipt };
@@ -367,6 +545,10 @@ export interface Methods {
   "message.steer": { params: MessageParams; result: Receipt };
   "messages.watch": { params: Record<string, never>; result: MessageList };
   "ping": { params: Record<string, never>; result: Record<string, never> };
+  "project.changes": { params: ProjectParams; result: Changes };
+  "project.diff": { params: DiffParams; result: Excerpt };
+  "project.file": { params: FileParams; result: Excerpt };
+  "project.folder": { params: FolderParams; result: ProjectFolder };
   "project.pin": { params: PinParams; result: Record<string, never> };
   "screen.press": { params: PressParams; result: Record<string, never> };
   "screen.type": { params: TypeParams; result: Record<string, never> };
@@ -383,6 +565,11 @@ export interface Methods {
   "sessions.list": { params: Record<string, never>; result: SessionList };
   "sessions.watch": { params: Record<string, never>; result: SessionList };
   "start.options": { params: Record<string, never>; result: StartOptions };
+  "upload.append": { params: AppendUploadParams; result: Record<string, never> };
+  "upload.begin": { params: BeginUploadParams; result: UploadBegun };
+  "upload.finish": { params: UploadParams; result: Uploaded };
+  "uploads.delete": { params: DeleteUploadsParams; result: Record<string, never> };
+  "uploads.list": { params: Record<string, never>; result: UploadList };
 }
 
 export interface Notifications {

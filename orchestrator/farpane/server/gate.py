@@ -24,16 +24,26 @@ _STATUS = {
     "bad_code": 403,
     "bad_host": 403,
     "bad_origin": 403,
+    "outside_project": 403,
     "not_found": 404,
+    "unknown_conversation": 404,
+    "unknown_item": 404,
+    "unknown_session": 404,
+    "unknown_upload": 404,
     "wrong_method": 405,
     "too_large": 413,
     "not_json": 415,
+    "not_media": 415,
+    "bad_audio": 422,
+    "no_speech": 422,
     "rate_limited": 429,
+    "invalid_params": 400,
     "invalid_request": 400,
+    "dictation_missing": 501,
 }
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; "
-    "manifest-src 'self'; worker-src 'self'; connect-src 'self'; "
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; "
+    "media-src 'self' blob:; font-src 'self'; manifest-src 'self'; worker-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
 _SAFETY_HEADERS = [
