@@ -19,7 +19,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             id TEXT NOT NULL, session TEXT NOT NULL, project TEXT NOT NULL, text TEXT NOT NULL,
             at INTEGER NOT NULL, stage TEXT NOT NULL, note TEXT, dismissed INTEGER NOT NULL DEFAULT 0,
             agent TEXT, home TEXT, conversation TEXT, mark INTEGER, steer INTEGER NOT NULL DEFAULT 0,
-            PRIMARY KEY (session, id)
+            attachments TEXT NOT NULL DEFAULT '', PRIMARY KEY (session, id)
         )""",
     ),
 )

@@ -4,17 +4,24 @@ A plan decides, and refuses by raising Refusal. The pane's writer presses the ke
 """
 
 import re
+import shlex
 from collections.abc import Callable, Generator
 from difflib import SequenceMatcher
+from pathlib import Path
 
 from msgspec import Struct
 
 from farpane.agents.reading import Choice, Reading, Shown
+from farpane.agents.texts import bare, chips
 from farpane.refusal import Refusal
-from farpane.terminal.wrapping import squash
 
 EFFECT = 3.0  # seconds to wait for a key to show
 
+_COUNTED = 250  # each letter takes three keys, and a write's keys are bounded
+_SLACK = 8  # for trailing spaces, which do not show, and keys still on their way
+_UNCOUNTABLE = re.compile(
+    "[\u0300-\u036f\u0590-\u0fff\u200b-\u200f\ufe00-\ufe0f\U00010000-\U0010ffff]|\\[(Image|Pasted)"
+)
 _COMPARED = 200
 _COMPOSED = re.compile("[\u200d\ufe0f\U0001f1e6-\U0001f1ff\U0001f3fb-\U0001f3ff]")
 
@@ -65,6 +72,35 @@ def choose(dialog: Shown, choice: Choice) -> Plan:
     yield Step((dialog.commit,))
 
 
+def attach(image: Path, reading: Reading) -> Step:
+    """An image's path, pasted alone, becomes a chip once the agent has read the file."""
+    before = reading.composer.draft if reading.composer else ""
+    arrived = draft(lambda typed: typed != before and typed.endswith("]") and chips(typed[-20:]) > 0)
+    return Step(
+        pastes=(shlex.quote(str(image)),), until=arrived, given=draft(before.__eq__), patience=5 * EFFECT
+    )
+
+
+def take_back(pasted: str, reading: Reading) -> Step | None:
+    """Erase our paste from a draft that someone has typed into, if its letters can be counted."""
+    composer, ours = reading.composer, pasted.rstrip()
+    if composer is None or composer.partial or not ours or composer.draft.strip() == ours.strip():
+        return None
+    before, found, after = composer.draft.partition(ours)
+    if not found or len(composer.draft) > _COUNTED or _UNCOUNTABLE.search(composer.draft):
+        return None
+    length = len(ours) + after.startswith(" ")
+    # From the start, since the cursor may be anywhere. In one write, no key of theirs can fall between.
+    home = ("left",) * (len(composer.draft) + _SLACK)
+    erase = ("right",) * (len(before) + length) + ("backspace",) * length
+    keys = home + erase + ("right",) * (len(after) + _SLACK)
+    return Step(
+        keys,
+        until=draft(lambda typed: ours not in typed),
+        given=draft(lambda typed: typed.startswith(before + ours)),
+    )
+
+
 def field(test: Callable[[str], bool]) -> Callable[[Reading], bool]:
     return lambda now: now.dialog is not None and now.dialog.field is not None and test(now.dialog.field)
 
@@ -85,7 +121,7 @@ def _moved_from(before: Shown) -> Callable[[Reading], bool]:
 
 def shows(seen: str, text: str, *, partial: bool) -> bool:
     """Whether a field that reads `seen` holds `text` and nothing else. A partial one shows only its end."""
-    seen, text = squash(seen), squash(text)
+    seen, text = bare(seen), bare(text)
     return seen == text or (partial and bool(seen) and text.endswith(seen))
 
 
@@ -96,6 +132,6 @@ def shows_pasted(seen: str, text: str, *, partial: bool) -> bool:
     """
     if not _COMPOSED.search(text):
         return shows(seen, text, partial=partial)
-    seen, text = squash(seen)[-_COMPARED:], squash(text)[-_COMPARED:]
+    seen, text = bare(seen)[-_COMPARED:], bare(text)[-_COMPARED:]
     end = text[-len(seen) :] if partial else text
     return bool(seen) and SequenceMatcher(None, seen, end).quick_ratio() > 0.8

@@ -1,18 +1,32 @@
 """What is true of a message's text for every agent."""
 
 import re
+from pathlib import Path
+from typing import NamedTuple
 
-from farpane.refusal import Refusal
 from farpane.terminal.wrapping import squash
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _BREAK = re.compile("\r\n?|[\x85\u2028\u2029]")
+_CHIP = re.compile(r"\[Image#\d+\]")
 _COMMAND = re.compile(r"\s*/[\w:-]+(\s|$)")
 
 
-def check(text: str) -> None:
-    if not squash(text):
-        raise Refusal("empty_message", "The message is empty.")
+class Wording(NamedTuple):
+    """A message as it goes into a composer."""
+
+    text: str
+    images: tuple[Path, ...] = ()
+
+
+def bare(text: str) -> str:
+    """For comparing a message with what a composer or a transcript has of it."""
+    return _CHIP.sub("", squash(text))
+
+
+def chips(text: str) -> int:
+    """How many images a composer shows."""
+    return len(_CHIP.findall(squash(text)))
 
 
 def is_command(text: str) -> bool:

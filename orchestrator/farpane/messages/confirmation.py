@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 
 from farpane.agents.protocol import Agent
-from farpane.agents.texts import is_command
+from farpane.agents.texts import bare, is_command
 from farpane.conversations.tail import Prompt
 from farpane.messages.letters import UNDER_WAY, Letter, Letters
 from farpane.sessions.session import LiveSession
-from farpane.terminal.wrapping import squash
 
 
 class Confirmer:
@@ -58,7 +57,7 @@ def awaited(letters: Iterable[Letter]) -> list[Letter]:
 def confirm(store: Letters, letters: list[Letter], prompts: Iterable[Prompt], agent: Agent) -> None:
     """Each record confirms one message at most, however many have the same words."""
     for prompt in prompts:
-        said = squash(prompt.text)
+        said = bare(prompt.text)
         for letter in awaited(letters):
             if (letter.mark or 0) >= prompt.position or not _is_about(prompt, said, letter):
                 continue
@@ -81,6 +80,8 @@ def _is_about(prompt: Prompt, said: str, letter: Letter) -> bool:
         return False  # with no mark to go by, the same words may be an earlier message's
     if prompt.kind in ("command", "rejected"):
         # The agent completes a command's name, and knows some by several names.
-        named = said.startswith(squash(letter.text.split()[0]))
+        named = said.startswith(bare("".join(letter.text.split()[:1])))
         return is_command(letter.text) and (named or letter.stage in ("typing", "entered"))
-    return said == squash(letter.text) and not (prompt.kind == "queued" and letter.stage == "accepted")
+    # The paths of attached files follow the text.
+    same = said.startswith(bare(letter.text)) if letter.attachments else said == bare(letter.text)
+    return same and not (prompt.kind == "queued" and letter.stage == "accepted")

@@ -73,23 +73,30 @@ class Courier:
             await self._enter(letter, resume=True)
 
     def _can_finish(self, letter: Letter) -> bool:
-        return self._pressed.get(letter.id, 0) < self._agent.habits.submits and self._readiness.holds(
-            letter.text
-        )
+        try:
+            held = self._readiness.holds(letter.wording())
+        except Refusal:
+            return False
+        return held and self._pressed.get(letter.id, 0) < self._agent.habits.submits
 
     async def _begin(self, letter: Letter) -> None:
-        if hindrance := self._hindrance(letter):
+        try:
+            hindrance = self._hindrance(letter)
+        except Refusal as refusal:  # an attachment is gone
+            self._store.update(letter, stage="failed", note=refusal.message)
+            self.bell.ring()
+            return
+        if hindrance:
             self._store.update(letter, note=hindrance)
             return
         binding, home = self._session.binding, str(self._session.lookout.witness.home)
         where = {"agent": self._agent.name, "home": home, "conversation": binding.conversation}
         self._pressed.pop(letter.id, None)
         self._store.update(letter, stage="typing", note=None, mark=binding.mark(), **where)
-        if not await self._enter(letter, resume=False):
-            self._store.update(letter, stage="queued")
+        await self._enter(letter, resume=False)
 
     def _hindrance(self, letter: Letter) -> str | None:
-        if self._readiness.holds(letter.text):
+        if self._readiness.holds(letter.wording()):
             return None
         if obstacle := self._readiness.for_message():
             return obstacle.message
@@ -100,20 +107,18 @@ class Courier:
             else None
         )
 
-    async def _enter(self, letter: Letter, *, resume: bool) -> bool:
-        """Returns whether anything may have been written."""
+    async def _enter(self, letter: Letter, *, resume: bool) -> None:
         self.bell.ring()
         try:
-            await self._writer.send(letter.text, steer=bool(letter.steer), resume=resume)
+            await self._writer.send(letter.wording(), steer=bool(letter.steer), resume=resume)
         except Unwritten as refusal:
-            self._store.update(letter, note=refusal.message)
+            self._store.update(letter, stage="typing" if resume else "queued", note=refusal.message)
             await anyio.sleep(_PERIOD)
-            return False
         except Unsubmitted as refusal:
             self._pressed.setdefault(letter.id, 0)
             self._waiting.pop((letter.id, "typing"), None)
             self._store.update(letter, note=refusal.message)
-            await anyio.sleep(_PERIOD)
+            await anyio.sleep(_PERIOD if resume else 0)
         except Refusal as refusal:
             self._pressed[letter.id] = self._pressed.get(letter.id, 0) + 1
             self._waiting.pop((letter.id, "typing"), None)
@@ -125,7 +130,6 @@ class Courier:
                 self._store.update(letter, stage="delivered", note=ran(letter.text))
             else:
                 self._store.update(letter, stage="entered", note=None)
-        return True
 
     def _is_overdue(self, letter: Letter) -> bool:
         """Whether its silence means anything yet."""

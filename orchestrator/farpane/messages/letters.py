@@ -13,8 +13,10 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
+from farpane.agents.texts import Wording
 from farpane.feed import Feed
 from farpane.state import explained
+from farpane.uploads import find_upload
 from farpane.wire.messages import Message, MessageChanged, MessageState, Receipt
 
 # typing: some or all of it may be in the pane. entered: Enter took it. accepted: it is in the agent's queue.
@@ -48,10 +50,17 @@ class Letter(Struct):
     conversation: str | None = None
     mark: int | None = None
     steer: bool = False
+    attachments: str = ""  # upload ids, with spaces between
 
     @property
     def is_finished(self) -> bool:
         return self.dismissed or self.stage == "delivered"
+
+    def wording(self) -> Wording:
+        """Images go as images, and other files by their paths. Refuses if one has been deleted."""
+        uploads = [find_upload(id) for id in self.attachments.split()]
+        lines = [self.text.rstrip(), *(str(upload.path) for upload in uploads if not upload.is_image)]
+        return Wording("\n".join(filter(None, lines)), tuple(each.path for each in uploads if each.is_image))
 
     def receipt(self) -> Receipt:
         return Receipt(_STATES[self.stage], self.note)
@@ -67,6 +76,7 @@ class Letter(Struct):
             self.at,
             self.note,
             bool(self.steer),
+            tuple(self.attachments.split()),
             bool(self.dismissed),
         )
 

@@ -3,6 +3,7 @@
 import contextlib
 import sqlite3
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from farpane.agents.registry import AGENTS
@@ -14,6 +15,8 @@ from farpane.refusal import Refusal
 from farpane.sessions.roster import Roster
 from farpane.sessions.session import LiveSession
 from farpane.sessions.writer import Writer, check_length
+from farpane.terminal.wrapping import squash
+from farpane.uploads import find_upload
 from farpane.wire.messages import Message, Receipt
 
 
@@ -38,18 +41,21 @@ class Outbox:
     def undelivered(self) -> list[Message]:
         return [letter.message() for letter in self._store.open()]
 
-    async def send(self, session: str, id: str, text: str, *, steer: bool = False) -> Receipt:
+    async def send(
+        self, session: str, id: str, text: str, *, steer: bool = False, attachments: Sequence[str] = ()
+    ) -> Receipt:
         await self._roster.surveyed()
         if (letter := self._store.find(session, id)) is None:
-            live = self._checked(session, text)
-            letter = Letter(id, session, live.project, text, _now(), steer=steer)
+            live = self._checked(session, text, attached=bool(attachments))
+            ids = " ".join(find_upload(upload).id for upload in attachments)
+            letter = Letter(id, session, live.project, text, _now(), steer=steer, attachments=ids)
             self._store.add(letter)
             self._wake(session)
         return letter.receipt()
 
     def edit(self, session: str, id: str, text: str) -> Receipt:
         letter = self._changeable(session, id)
-        self._checked(session, text)
+        self._checked(session, text, attached=bool(letter.attachments))
         if letter.stage == "unknown":
             raise Refusal("already_sent", "That message may have arrived. Send a new one instead.")
         self._store.update(letter, text=text)
@@ -77,10 +83,12 @@ class Outbox:
             self._store.update(self._changeable(session, id), dismissed=True, **cancelled)
         return letter.receipt()
 
-    def _checked(self, session: str, text: str) -> LiveSession:
+    def _checked(self, session: str, text: str, *, attached: bool) -> LiveSession:
         live = self._roster.session(session)
         check_length(text)
         live.agent.check(text)
+        if not (attached or squash(text)):
+            raise Refusal("empty_message", "The message is empty.")
         return live
 
     def _find(self, session: str, id: str) -> Letter:

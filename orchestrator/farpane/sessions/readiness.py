@@ -1,5 +1,6 @@
 """Whether a session can be typed into now, going by its latest look."""
 
+from farpane.agents.texts import Wording, chips
 from farpane.sessions.looks import Look
 from farpane.sessions.session import LiveSession
 from farpane.wire.dialogs import Obstacle
@@ -10,7 +11,7 @@ _START_UP = 3.0  # and that a new agent gets to name its conversation
 _DIALOG = Obstacle("dialog_open", "A dialog is open. Answer it first.")
 _NO_PROMPT = Obstacle("not_ready", "The agent is not showing its prompt.")
 _STARTING = Obstacle("not_ready", "The agent is still starting.")
-_TYPING = Obstacle("desk_typing", "Someone is typing at the desk.")
+TYPING = Obstacle("desk_typing", "Someone is typing at the desk.")
 _DRAFT = Obstacle("desk_draft", "There is a half-typed message at the desk, and nowhere to set it aside.")
 
 
@@ -24,7 +25,7 @@ class Readiness:
     @property
     def is_brief(self) -> bool:
         """Whether what keeps a message out will probably pass in a moment."""
-        return self.for_message() in (_STARTING, _TYPING)
+        return self.for_message() in (_STARTING, TYPING)
 
     def for_keys(self) -> Obstacle | None:
         """What keeps keys from the composer."""
@@ -46,13 +47,15 @@ class Readiness:
         if not self._draft:
             return None
         if look.at - self._drafted < _QUIET:
-            return _TYPING
+            return TYPING
         return None if self._session.agent.set_draft_aside(look.reading) else _DRAFT
 
-    def holds(self, text: str) -> bool:
-        """Whether the composer has `text` in it, and nothing else."""
+    def holds(self, wording: Wording) -> bool:
+        """Whether the composer has that in it, and nothing else."""
         look = self._session.lookout.latest
-        return look is not None and self._session.agent.holds(look.reading, text)
+        if look is None or not look.draft or chips(look.draft) != chips(wording.text) + len(wording.images):
+            return False
+        return self._session.agent.holds(look.reading, wording.text)
 
     def _see(self, look: Look) -> None:
         if look.draft != self._draft:

@@ -1,14 +1,20 @@
 """The writer's work in the composer: entering messages and commands, and stopping a turn."""
 
-from farpane.agents.plans import EFFECT
-from farpane.agents.texts import is_command
+import contextlib
+from typing import NoReturn
+
+import anyio
+
+from farpane.agents.plans import EFFECT, attach, take_back
+from farpane.agents.texts import Wording, is_command
 from farpane.refusal import Refusal
 from farpane.sessions.keyboard import Keyboard, Unwritten, no_effect
 from farpane.sessions.looks import Look
-from farpane.sessions.readiness import Readiness
+from farpane.sessions.readiness import TYPING, Readiness
 from farpane.sessions.session import LiveSession
 
 _PASTED_PER_SECOND = 20_000  # what a slow machine's agent can take in
+_HIDDEN = 0.4  # seconds in which a dialog that has just opened may yet make way for our text
 _RETURNS = 0.15  # seconds in which a stopped agent puts a message back
 
 
@@ -22,24 +28,26 @@ class Typist:
         self._keyboard, self._readiness = keyboard, readiness
         self._last_sent: str | None = None
 
-    async def enter(self, text: str, look: Look, *, steer: bool = False) -> None:
-        """Type `text`, unless the composer already holds it, and submit it. Unwritten: nothing was typed."""
-        fresh = not self._readiness.holds(text)
+    async def enter(self, wording: Wording, look: Look, *, steer: bool = False) -> None:
+        """Type a message, unless the composer holds it, and submit it. Unwritten: nothing was typed."""
+        text, fresh = wording.text, not self._readiness.holds(wording)
         if fresh:
-            look = await self._paste(text, await self._make_room(look))
+            look = await self._make_room(look)
+            look = await self._paste(text, look) if text.strip() else look
+            look = await self._attach(wording, look)
         if not is_command(text):
             self._lookout.witness.sending(text)
         try:
             await self._keyboard.play(self._agent.submit(look.reading, text, steer=steer, fresh=fresh), look)
-        except Unwritten as refusal:
-            raise Unsubmitted(refusal.reason, refusal.message) from None
-        self._last_sent = text
+        except Unwritten:
+            await self._withdraw(text)
+        self._last_sent = None if wording.images else text
 
     async def open_view(self, command: str, look: Look) -> Look:
         def is_open(_: Look) -> bool:  # it may begin with a frame that says only that it is loading
             return (showing := self._session.verdict.showing) is not None and showing.dialog.kind != "unknown"
 
-        await self.enter(command, look)
+        await self.enter(Wording(command), look)
         look = await self._lookout.until(is_open, EFFECT)
         if look.reading.dialog is None:
             raise Refusal("no_effect", f"{self._agent.label} showed nothing for {command}.")
@@ -78,15 +86,35 @@ class Typist:
         if obstacle := self._readiness.for_message():
             raise Unwritten.because(obstacle)
 
+    async def _attach(self, wording: Wording, look: Look) -> Look:
+        for image in wording.images:
+            try:
+                look = await self._keyboard.step(attach(image, look.reading), look)
+            except Refusal as refusal:
+                raise Unsubmitted(refusal.reason, f"{self._agent.label} did not take an image.") from None
+        return look
+
     async def _paste(self, text: str, look: Look) -> Look:
         step = self._agent.type_message(text)
         await self._keyboard.write(step, look)
-        pasted = step.until
+        pasted, whole, began = step.until, "".join(step.pastes), anyio.current_time()
         assert pasted
-        look = await self._lookout.until(
-            lambda now: pasted(now.reading) or (now.reading.dialog is not None and not now.reading.composer),
-            EFFECT + len(text) / _PASTED_PER_SECOND,
-        )
+
+        def settled(now: Look) -> bool:
+            hidden = now.reading.dialog is not None and not now.reading.composer and now.at - began > _HIDDEN
+            return pasted(now.reading) or hidden or take_back(whole, now.reading) is not None
+
+        look = await self._lookout.until(settled, EFFECT + len(text) / _PASTED_PER_SECOND)
         if not pasted(look.reading):
-            raise Unsubmitted("screen_changed", "The screen changed while the message was being typed.")
+            await self._withdraw(text)
         return look
+
+    async def _withdraw(self, text: str) -> NoReturn:
+        """The composer does not hold the message alone. Leave no mixture for the desk to submit."""
+        look, whole = self._lookout.latest, "".join(self._agent.type_message(text).pastes)
+        if look and (step := take_back(whole, look.reading)):
+            with contextlib.suppress(Refusal):
+                look = await self._keyboard.step(step, look)
+            if look.reading.composer and whole.rstrip() not in look.draft:
+                raise Unwritten.because(TYPING)
+        raise Unsubmitted("screen_changed", "The screen changed while the message was being typed.")

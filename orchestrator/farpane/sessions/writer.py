@@ -7,7 +7,9 @@ import anyio
 
 from farpane.agents.plans import EFFECT, Step, dialog_changed
 from farpane.agents.reading import Choice
+from farpane.agents.texts import Wording
 from farpane.refusal import Refusal
+from farpane.sessions.closing import close_session
 from farpane.sessions.keyboard import Keyboard, Unwritten, no_effect
 from farpane.sessions.looks import Look
 from farpane.sessions.readiness import Readiness
@@ -59,12 +61,12 @@ class Writer:
                 raise Unwritten.because(look.obstacle)
             return await self._typist.interrupt(look)
 
-    async def send(self, text: str, *, steer: bool, resume: bool) -> None:
+    async def send(self, wording: Wording, *, steer: bool, resume: bool) -> None:
         """With `resume`, only submit what an earlier try left in the composer."""
         async with self._turn() as look:
-            if resume and not self.readiness.holds(text):
+            if resume and not self.readiness.holds(wording):
                 raise Unwritten("screen_changed", "The message is no longer in the prompt.")
-            await self._typist.enter(text, look, steer=steer)
+            await self._typist.enter(wording, look, steer=steer)
 
     async def open_picker(self, control: str) -> None:
         if (command := self._agent.pickers.get(control)) is None:
@@ -105,6 +107,10 @@ class Writer:
                 await self._keyboard.write(Step(look.reading.remedy), look)
             if (await self._lookout.until(lambda now: now.notice != obstacle, EFFECT)).notice == obstacle:
                 raise no_effect()
+
+    async def close(self) -> None:
+        async with self._lock:
+            await close_session(self._session, self._keyboard)
 
     async def press(self, key: str, dialog: str | None) -> None:
         await self._by_hand(Step((key,)), dialog, decides=key not in _MOVES)

@@ -20,6 +20,7 @@ class Message(Wire, frozen=True):
     at: int
     note: str | None = None  # what it waits for, or why it failed
     steer: bool = False
+    attachments: tuple[str, ...] = ()  # upload ids
     dismissed: bool = False  # cancelled, or put away after failing
 
 
@@ -48,3 +49,6 @@ class EditParams(MessageParams, frozen=True):
 
 class SendParams(EditParams, frozen=True):
     steer: bool = False  # cut into the running turn, where the session's controls say `steers`
+    attachments: Annotated[
+        tuple[str, ...], Meta(max_length=20)
+    ] = ()  # upload ids; with any, `text` may be empty

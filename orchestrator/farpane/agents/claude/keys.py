@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from farpane.agents.claude.pasting import field_pastes, message_pastes
 from farpane.agents.plans import INTERRUPT, Plan, Step, choose, draft, field, select, shows, shows_pasted
 from farpane.agents.reading import Choice, Reading, Shown
+from farpane.agents.texts import bare
 from farpane.refusal import Refusal
 from farpane.wire.sessions import Mode
 
@@ -61,11 +62,11 @@ def holds(reading: Reading, text: str) -> bool:
 
 
 def _has_pasted(now: Reading, text: str) -> bool:
-    if now.composer is None or now.composer.shell:
+    if now.composer is None or now.composer.shell or not now.composer.draft:
         return False
     *before, rest = _FOLDED.split(now.composer.draft)
     if before and not _FOLDED.search(text):
-        return not rest.strip() or shows(rest, text, partial=True)
+        return not bare(rest) or shows(rest, text, partial=True)
     return shows_pasted(rest, text, partial=now.composer.partial) or holds(now, text)
 
 

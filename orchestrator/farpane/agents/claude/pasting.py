@@ -20,7 +20,6 @@ _EXITS = {"exit", "quit", ":q", ":q!", ":wq", ":wq!"}
 
 
 def check(text: str) -> None:
-    texts.check(text)
     if texts.clean(text).strip() in _EXITS:
         raise Refusal("would_exit", "That word alone would close Claude Code. To close it, send /exit.")
 

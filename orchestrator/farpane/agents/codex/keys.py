@@ -18,7 +18,7 @@ from farpane.wire.sessions import Mode
 _HELD_BACK = 0.5  # of that second, how much we rely on
 _DROPPED = 0.7  # for a moment after /new the composer takes text but will not send it
 _SHIELD = "."
-_FOLDED = re.compile(r"\[Pasted\sContent\s(\d+)\schars\]")
+_FOLDED = re.compile(r"\[PastedContent(\d+)chars\]")
 
 
 def answer(dialog: Shown, choice: Choice, text: str | None) -> Plan:
@@ -35,6 +35,12 @@ def answer(dialog: Shown, choice: Choice, text: str | None) -> Plan:
         yield from choose(dialog, choice)
 
 
+def quit_key(reading: Reading) -> str:
+    """A signal would leave the terminal raw, and the turn running in the daemon. So stop the turn, then quit."""
+    asks = reading.dialog is not None and reading.dialog.kind != "trust"
+    return "escape" if asks or reading.status == "working" else "ctrl+c"
+
+
 def type_message(text: str) -> Step:
     return Step(pastes=(texts.as_message(text),), until=lambda now: _has_pasted(now, text))
 
@@ -49,7 +55,7 @@ def holds(reading: Reading, text: str) -> bool:
 
 
 def _is_folded(seen: str, paste: str) -> bool:
-    folded = _FOLDED.fullmatch(seen.strip())
+    folded = _FOLDED.fullmatch(texts.bare(seen))
     return folded is not None and int(folded[1]) == len(paste)
 
 
@@ -59,7 +65,7 @@ def _reads(seen: str, paste: str, *, partial: bool) -> bool:
 
 def _has_pasted(now: Reading, text: str) -> bool:
     composer = now.composer
-    if composer is None or composer.shell:
+    if composer is None or composer.shell or not composer.draft:
         return False
     return _reads(composer.draft, texts.as_message(text), partial=composer.partial)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from farpane.terminal.wrapping import squash
+from farpane.agents.texts import bare
 
 LOCKS = "thread-writer-locks"  # holds a file for each thread that some Codex has loaded
 HISTORY = "history.jsonl"  # a line for each message sent from any terminal
@@ -65,6 +65,6 @@ def receivers(home: Path, since: int, text: str) -> set[str]:
         history.seek(since)
         for line in history:
             with contextlib.suppress(msgspec.DecodeError):
-                if squash((sent := msgspec.json.decode(line, type=_Sent)).text) == squash(text):
+                if bare((sent := msgspec.json.decode(line, type=_Sent)).text) == bare(text):
                     found.add(sent.session_id)
     return found

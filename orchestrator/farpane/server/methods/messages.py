@@ -7,7 +7,9 @@ from farpane.wire.messages import EditParams, MessageList, MessageParams, Receip
 
 @method("message.send")
 async def send(call: Call, params: SendParams) -> Receipt:
-    return await call.services.outbox.send(params.session, params.id, params.text, steer=params.steer)
+    return await call.services.outbox.send(
+        params.session, params.id, params.text, steer=params.steer, attachments=params.attachments
+    )
 
 
 @method("message.edit")
