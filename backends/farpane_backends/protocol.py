@@ -97,6 +97,9 @@ class Backend(Protocol):
 
     async def close(self, pane: Pane) -> None: ...
 
+    def attach_command(self, pane: Pane) -> str:
+        """What the user can run in a terminal to have this pane in front of them."""
+
 
 class Multiplexer(Protocol):
     """A kind of backend, and where this user's servers are."""

@@ -13,6 +13,27 @@ from farpane.refusal import Refusal
 
 _NAME = r"([A-Za-z0-9_-]+(\.[A-Za-z0-9_-]+)*|\[[0-9A-Fa-f:.]+\])"
 
+_Word = Annotated[str, Meta(pattern=r"^[^\x00]*\Z")]
+
+
+class Profile(Struct, frozen=True):
+    """A way to start an agent. Its values may be secrets, so no message quotes them."""
+
+    agent: Annotated[str, Meta(description='an agent\'s name in quotes, such as "claude"')]
+    args: Annotated[tuple[_Word, ...], Meta(description='a list of words, such as ["--model", "opus"]')] = ()
+    env: Annotated[
+        dict[Annotated[str, Meta(pattern=r"^[^=\x00]+\Z")], _Word],
+        Meta(description='a table of values in quotes, such as { HTTPS_PROXY = "http://localhost:3128" }'),
+    ] = {}
+
+    @property
+    def environment(self) -> dict[str, str]:
+        """No shell sees these, so `~/` is expanded here."""
+        return {
+            name: f"{Path.home()}{value[1:]}" if value.startswith("~/") else value
+            for name, value in self.env.items()
+        }
+
 
 class Config(Struct, frozen=True):
     """Each description completes the sentence "KEY must be ..." in an error."""
@@ -44,6 +65,7 @@ class Config(Struct, frozen=True):
         Annotated[float, Meta(gt=0, le=604_800)] | None,
         Meta(description="a number of seconds, above 0 and at most 604800 (a week)"),
     ] = None
+    profiles: Annotated[dict[str, Profile], Meta(description="tables, each headed [profiles.NAME]")] = {}
 
 
 def config_file() -> Path:
@@ -66,24 +88,41 @@ def load_config(path: Path) -> Config:
         raise _broken(path, "this is not UTF-8 text. Save it as UTF-8.") from error
     except tomllib.TOMLDecodeError as error:
         raise _broken(path, f'{error}. Write each setting as key = value, with text in "quotes".') from error
+    return Config(**_settings(path, Config, table))
+
+
+def _settings(path: Path, kind: type[Struct], table: dict[str, Any], within: str = "") -> dict[str, Any]:
+    hints = get_type_hints(kind, include_extras=True)
     settings: dict[str, Any] = {}
     for written, value in table.items():
         key = written.lower().replace("-", "_")
+        if key not in hints:
+            raise _broken(path, f"there is no setting {within + key!r}. The settings are {', '.join(hints)}.")
         if key in settings:
-            raise _broken(path, f"{key} is set twice. Remove one.")
-        settings[key] = _setting(path, key, value)
-    return Config(**settings)
+            raise _broken(path, f"{within}{key} is set twice. Remove one.")
+        try:
+            settings[key] = (
+                _profiles(path, value) if key == "profiles" else msgspec.convert(value, hints[key])
+            )
+        except msgspec.ValidationError:
+            expected = get_args(hints[key])[1].description
+            found = "" if within or key == "profiles" else f", but is {value!r}"
+            raise _broken(path, f"{within}{key} must be {expected}{found}.") from None
+    return settings
 
 
-def _setting(path: Path, key: str, value: object) -> object:
-    hints = get_type_hints(Config, include_extras=True)
-    if key not in hints:
-        raise _broken(path, f"there is no setting {key!r}. The settings are {', '.join(hints)}.")
-    try:
-        return msgspec.convert(value, hints[key])
-    except msgspec.ValidationError as error:
-        expected = get_args(hints[key])[1].description
-        raise _broken(path, f"{key} must be {expected}, but is {value!r}.") from error
+def _profiles(path: Path, value: object) -> dict[str, Profile]:
+    from farpane.agents.registry import AGENTS  # slow to import, and most commands need no agent
+
+    profiles = {}
+    for name, table in msgspec.convert(value, dict[str, dict[str, Any]]).items():
+        settings = _settings(path, Profile, table, f"profiles.{name}.")
+        if not name or not name.isprintable():
+            raise _broken(path, f"{name!r} cannot be a profile's name.")
+        if (agent := settings.get("agent", "").lower()) not in AGENTS:
+            raise _broken(path, f"profiles.{name}.agent must be one of {', '.join(AGENTS)}.")
+        profiles[name] = Profile(**settings | {"agent": agent})
+    return profiles
 
 
 def _broken(path: Path, problem: str) -> Refusal:

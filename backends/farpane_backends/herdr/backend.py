@@ -1,7 +1,9 @@
 """One herdr server as a Backend."""
 
 import contextlib
+import os
 import re
+import shlex
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -9,7 +11,7 @@ from farpane_backends.herdr.client import Client
 from farpane_backends.herdr.events import Follower
 from farpane_backends.herdr.keys import inputs
 from farpane_backends.herdr.replies import Applied, Done, PaneInfo, Read, Workspace
-from farpane_backends.herdr.terminals import Terminals
+from farpane_backends.herdr.terminals import Terminals, herdr_id
 from farpane_backends.protocol import (
     BackendError,
     Capture,
@@ -28,6 +30,8 @@ class HerdrBackend:
     def __init__(self, address: str) -> None:
         self._client = Client(address)
         self._terminals = Terminals(self._client)
+        usual = os.path.realpath(Path.home() / ".config/herdr/herdr.sock")
+        self._command = "herdr" if address == usual else f"env HERDR_SOCKET_PATH={shlex.quote(address)} herdr"
 
     async def panes(self) -> list[Pane]:
         return [terminal.pane() for terminal in await self._terminals.refresh()]
@@ -88,6 +92,9 @@ class HerdrBackend:
         with contextlib.suppress(PaneGone):
             terminal, _ = await self._terminals.find(pane)
             await self._client.call("pane.close", Done, pane_id=terminal.info.pane_id)
+
+    def attach_command(self, pane: Pane) -> str:
+        return f"{self._command} terminal attach {shlex.quote(herdr_id(pane.terminal))}"
 
     async def _last_look(self, pane: Pane, guard: Guard) -> str:
         """The pane's present id, if it passes `guard`. The screen is read last, to be the freshest."""

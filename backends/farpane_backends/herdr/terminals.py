@@ -43,6 +43,11 @@ class Terminal(Struct, frozen=True):
         return Pane(self.info.pane_id, self.name, self.pid, None if stirring else repr(signs), occupant)
 
 
+def herdr_id(name: str) -> str:
+    """The terminal's id in herdr, from our name for it."""
+    return name.rpartition("-")[0]
+
+
 class Terminals:
     def __init__(self, client: Client) -> None:
         self.known: dict[str, Terminal] = {}  # by name

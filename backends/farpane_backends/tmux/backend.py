@@ -1,6 +1,8 @@
 """One tmux server as a Backend."""
 
+import os
 import secrets
+import shlex
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -24,6 +26,8 @@ class TmuxBackend:
     def __init__(self, address: str) -> None:
         self._client = Client(address)
         self._captures = Captures(self._client)
+        usual = os.path.realpath(f"/tmp/tmux-{os.getuid()}/default")
+        self._command = "tmux" if address == usual else shlex.join(["tmux", "-S", address])
 
     async def panes(self) -> list[Pane]:
         facts = f"#{{pane_id}} {TERMINAL} #{{pane_pid}} #{{window_activity}} #{{pane_dead}}"
@@ -77,6 +81,9 @@ class TmuxBackend:
     async def close(self, pane: Pane) -> None:
         same = f"#{{==:{TERMINAL},{pane.terminal}}}"
         await self._client.run(("if-shell", "-F", "-t", pane.id, same, f"kill-pane -t {pane.id}"))
+
+    def attach_command(self, pane: Pane) -> str:
+        return f"{self._command} attach -t {pane.id}"
 
     async def _write(self, pane: Pane, guard: Guard, pastes: Sequence[str], keys: Sequence[str]) -> None:
         prefix = f"farpane-{secrets.token_hex(4)}"

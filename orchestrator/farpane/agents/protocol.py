@@ -10,6 +10,7 @@ from pathlib import Path
 import psutil
 from msgspec import Struct
 
+from farpane.agents.history import History
 from farpane.agents.plans import INTERRUPT, Plan, Step
 from farpane.agents.reading import Choice, Reading, Shown
 from farpane.agents.transcripts import ToolCall, Transcripts
@@ -72,6 +73,7 @@ class Agent:
 
     command: tuple[str, ...] = ()  # what starts it
     transcripts: Transcripts | None = None
+    history: History | None = None
     pickers: Mapping[str, str] = {}  # a control, and the command that opens its picker
     identify_command: str | None = None  # opens a view that names the conversation
     habits = Habits()
@@ -130,6 +132,10 @@ class Agent:
 
     def interrupt(self, reading: Reading) -> Plan:
         yield INTERRUPT
+
+    def quit_key(self, reading: Reading) -> str | None:
+        """The key that takes it a step towards exiting. None if SIGTERM ends it just as cleanly."""
+        return None
 
     def clear_draft(self) -> Step:
         raise self._unsupported()

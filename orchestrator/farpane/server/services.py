@@ -10,13 +10,19 @@ from functools import partial
 import anyio
 
 from farpane.agents.registry import AGENTS
-from farpane.config import Config
+from farpane.config import Config, state_folder
 from farpane.conversations.library import Conversations
 from farpane.files import FileEvents
+from farpane.history.chronicle import Chronicle
+from farpane.history.homes import Homes
+from farpane.history.notes import Notes
+from farpane.history.search import Search
 from farpane.messages.outbox import Outbox
 from farpane.sessions.expiry import reject_unanswered
 from farpane.sessions.roster import Roster
-from farpane.sessions.starting import Starter
+from farpane.starting.launch import Launcher
+from farpane.starting.places import Places
+from farpane.starting.starter import Starter
 from farpane_backends.registry import multiplexers
 
 
@@ -27,23 +33,29 @@ class Services:
     starter: Starter
     outbox: Outbox
     conversations: Conversations
+    chronicle: Chronicle
+    places: Places
 
 
 @asynccontextmanager
 async def run_services(config: Config, state: sqlite3.Connection) -> AsyncIterator[Services]:
     agents = list(AGENTS.values())
     async with FileEvents() as files, anyio.create_task_group() as tasks:
-        homes = [(agent.transcripts, agent.home(os.environ)) for agent in agents if agent.transcripts]
-        conversations = Conversations(files, homes)
+        homes = Homes(state, AGENTS, config.profiles.values(), os.environ)
+        conversations = Conversations(files, homes.readable)
         roster = Roster(multiplexers(os.environ), agents, conversations, files, tasks)
         outbox = Outbox(state, roster, conversations)
-        starter = Starter(roster, AGENTS, config.allowed_roots, os.environ)
+        chronicle = Chronicle(homes, Notes(state), Search(state_folder() / "search.db"), roster)
+        launcher = Launcher(roster, state_folder(), os.environ)
+        starter = Starter(config, AGENTS, launcher, roster, chronicle, outbox)
+        places = Places(state, config.allowed_roots)
         if config.reject_unanswered_after:
             roster.accompany(partial(reject_unanswered, config.reject_unanswered_after))
         tasks.start_soon(conversations.run)
         tasks.start_soon(roster.run, os.environ)
         tasks.start_soon(outbox.run)
+        tasks.start_soon(chronicle.run)
         try:
-            yield Services(config, roster, starter, outbox, conversations)
+            yield Services(config, roster, starter, outbox, conversations, chronicle, places)
         finally:
             tasks.cancel_scope.cancel()

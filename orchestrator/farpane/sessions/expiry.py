@@ -3,21 +3,17 @@
 import contextlib
 
 import anyio
-import psutil
 
 from farpane.refusal import Refusal
 from farpane.sessions.bell import Bell
+from farpane.sessions.provenance import provenance
 from farpane.sessions.session import LiveSession
-from farpane.sessions.starting import STARTED
 from farpane.sessions.writer import Writer
 
 
 async def reject_unanswered(seconds: float, session: LiveSession, writer: Writer) -> None:
     """Only in a pane that Farpane started: any other may have someone in front of it."""
-    try:
-        if STARTED not in session.lookout.witness.process.environ():
-            return
-    except psutil.Error:
+    if provenance(session) is None:
         return
     bell = Bell()
     session.stirs.listen(bell.ring)  # at least twice a second while a dialog is open

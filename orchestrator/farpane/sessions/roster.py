@@ -88,6 +88,10 @@ class Roster:
         self.discovery.bell.ring()
         return self._changes.listen(listener)
 
+    def sessions(self) -> Sequence[LiveSession]:
+        """Those that clients have been told of, and that have not ended."""
+        return [each for each, _ in self._sessions.values() if each.described and not each.lookout.ended]
+
     def session(self, id: str) -> LiveSession:
         return self._find(id)[0]
 
@@ -95,10 +99,7 @@ class Roster:
         return self._find(id)[1]
 
     def in_pane(self, pane: Pane) -> LiveSession | None:
-        described = (session for session, _ in self._sessions.values() if session.described)
-        return next(
-            (session for session in described if session.lookout.pane.terminal == pane.terminal), None
-        )
+        return next((each for each in self.sessions() if each.lookout.pane.terminal == pane.terminal), None)
 
     def _find(self, id: str) -> tuple[LiveSession, Writer]:
         if id not in self._sessions:

@@ -3,7 +3,7 @@
 import contextlib
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import PurePath
 
 import anyio
@@ -38,6 +38,7 @@ class LiveSession:
         self.changes: Feed[Session] = Feed()
         self.stirs: Feed[None] = Feed()  # every look, and every change to the transcript
         self.described: Session | None = None  # until the first look
+        self.given_name: Callable[[], str | None] = lambda: None  # the user's, in place of the title
         self.seen = anyio.Event()
         self.began = anyio.current_time()
         self._backend = backend
@@ -85,7 +86,7 @@ class LiveSession:
             self._held = False
             if self.lookout.latest:
                 self.verdict.see(self.lookout.latest)
-            self._publish()
+            self.publish()
             self.lookout.cue()
 
     def _pace(self) -> float | None:
@@ -108,12 +109,12 @@ class LiveSession:
         )
         self._note("effort", "screen", look.reading.effort)
         self._note("model", "screen", look.reading.model)
-        self._publish()
+        self.publish()
 
     def _lose_sight(self, trouble: str) -> None:
         self._trouble = trouble
         self.verdict.spend()
-        self._publish()
+        self.publish()
 
     def _transcript_changed(self) -> None:
         summary, attachment, showing = self.binding.summary, self.binding.attachment, self.verdict.showing
@@ -128,7 +129,7 @@ class LiveSession:
                 self.verdict.retire()
         if showing or not self.agent.habits.reports_waits:
             self.lookout.alert()
-        self._publish()
+        self.publish()
 
     def _note(self, control: str, source: str, value: str | None) -> None:
         """Of the sources that name a control's value, believe the one that changed last."""
@@ -152,7 +153,7 @@ class LiveSession:
             with contextlib.suppress(Refusal):
                 if call := self.agent.asked_call(showing.dialog, await attachment.open_calls()):
                     self._asked = showing.id, call
-                    self._publish()
+                    self.publish()
 
     def _call(self, showing: Showing) -> ToolCall | None:
         return self._asked[1] if self._asked and self._asked[0] == showing.id else None
@@ -167,7 +168,7 @@ class LiveSession:
             self._search.ring()
         return self._sheet[1]
 
-    def _publish(self) -> None:
+    def publish(self) -> None:
         look = self.lookout.latest
         if look and not self._held and not self.lookout.ended:
             before, self.described = self.described, self._describe(look)
@@ -190,7 +191,7 @@ class LiveSession:
             pane=self.lookout.pane.id,
             cwd=self._cwd,
             project=self.project,
-            title=summary.title or look.report.title or "New conversation",
+            title=self.given_name() or summary.title or look.report.title or "New conversation",
             status=status,
             since=since,
             conversation=self.binding.conversation,
@@ -200,6 +201,7 @@ class LiveSession:
             ungated=self._ungated,
             obstacle=look.notice,
             identifiable=self.binding.conversation is None and self.agent.identify_command is not None,
+            attach=self.lookout.backend.attach_command(self.lookout.pane),
             controls=replace(
                 self._controls,
                 model=look.reading.model or self._controls.model,

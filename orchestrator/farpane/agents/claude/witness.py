@@ -86,7 +86,7 @@ class ClaudeWitness(Witness):
         if _HEADLESS.intersection(rest) or _SUBCOMMANDS.intersection(rest[:1]):
             return 0
         with contextlib.suppress(msgspec.DecodeError):
-            if file := _read(self._file):
+            if file := read_status(self._file):
                 return 2 * (file.kind == "interactive")
         return int(program is not None)
 
@@ -95,7 +95,7 @@ class ClaudeWitness(Witness):
 
     def report(self, title: str, rumour: str | None) -> Report:
         try:
-            file = _read(self._file)
+            file = read_status(self._file)
             if file is None:  # it is starting, or exiting
                 return Report(torn=True) if self._reported else Report(rumour)
             self._reported, self._parked = True, bool(file.parked_job_id)
@@ -119,7 +119,7 @@ class ClaudeWitness(Witness):
             with contextlib.suppress(msgspec.DecodeError):
                 # The pane can go on to attach to any other job. Its title names the one it shows.
                 if (
-                    (job := _read(path))
+                    (job := read_status(path))
                     and job.job_id == parked.parked_job_id
                     and title.endswith(job.name or "")
                 ):
@@ -127,7 +127,7 @@ class ClaudeWitness(Witness):
         return None
 
 
-def _read(path: Path) -> StatusFile | None:
+def read_status(path: Path) -> StatusFile | None:
     """The file, provided that the process that wrote it still runs."""
     try:
         file = msgspec.json.decode(path.read_bytes(), type=StatusFile)

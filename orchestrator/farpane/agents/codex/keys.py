@@ -36,7 +36,7 @@ def answer(dialog: Shown, choice: Choice, text: str | None) -> Plan:
 
 
 def quit_key(reading: Reading) -> str:
-    """A signal would leave the terminal raw, and the turn running in the daemon. So stop the turn, then quit."""
+    """A signal would leave the terminal raw and the turn running in the daemon. So stop the turn first."""
     asks = reading.dialog is not None and reading.dialog.kind != "trust"
     return "escape" if asks or reading.status == "working" else "ctrl+c"
 

@@ -8,20 +8,25 @@ from farpane.wire.starting import Started
 
 @method("conversations.list")
 async def list_conversations(call: Call, params: ListParams) -> ConversationList:
-    raise NotImplementedError
+    return await call.services.chronicle.list(params.query, params.cwd, params.limit)
 
 
 @method("conversation.resume")
 async def resume(call: Call, params: ResumeParams) -> Started:
-    raise NotImplementedError
+    return Started(await call.services.starter.resume(params))
 
 
 @method("index.watch")
 async def watch_index(call: Call, params: Params) -> IndexProgress:
     """Then sends `index.changed`."""
-    raise NotImplementedError
+    chronicle = call.services.chronicle
+    await chronicle.survey()
+    call.watcher.keep("index", chronicle.search.changes.listen(call.watcher.notify))
+    return chronicle.search.progress
 
 
 @method("index.rebuild")
 async def rebuild_index(call: Call, params: Params) -> Done:
-    raise NotImplementedError
+    await call.services.chronicle.survey()
+    call.services.chronicle.search.rebuild()
+    return Done()

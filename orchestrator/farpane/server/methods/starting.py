@@ -1,11 +1,15 @@
 """Starting, naming and closing sessions."""
 
+from anyio.to_thread import run_sync
+
+from farpane.agents.registry import AGENTS
 from farpane.server.calls import Call, method
-from farpane.sessions.writer import check_length
 from farpane.wire.base import Done, Params, SessionParams
 from farpane.wire.starting import (
+    AgentChoice,
     BrowseParams,
     PinParams,
+    ProfileChoice,
     RenameParams,
     Started,
     StartOptions,
@@ -16,39 +20,41 @@ from farpane.wire.starting import (
 
 @method("session.start")
 async def start(call: Call, params: StartParams) -> Started:
-    services = call.services
-    agent = services.starter.agent(params.agent)
-    if params.message:
-        check_length(params.message)
-        agent.check(params.message)
-    session = await services.starter.start(params.cwd, agent, params.backend)
-    assert session.described
-    if params.message:
-        await services.outbox.send(session.id, "first", params.message)
-    return Started(session.described)
+    return Started(await call.services.starter.start(params))
 
 
 @method("session.rename")
 async def rename(call: Call, params: RenameParams) -> Done:
-    raise NotImplementedError
+    call.services.chronicle.rename(params.session, params.name)
+    return Done()
 
 
 @method("session.close")
 async def close(call: Call, params: SessionParams) -> Done:
     """Returns once the agent has ended. Its conversation stays in history."""
-    raise NotImplementedError
+    await call.services.roster.writer(params.session).close()
+    return Done()
 
 
 @method("start.options")
 async def options(call: Call, params: Params) -> StartOptions:
-    raise NotImplementedError
+    services = call.services
+    live, survey = await services.roster.list(), await services.chronicle.survey()
+    latest = [each.cwd for each in live.sessions] + [each.outline.cwd for each in survey.entries.values()]
+    return StartOptions(
+        [AgentChoice(agent.name, agent.label) for agent in AGENTS.values()],
+        live.backends,
+        [ProfileChoice(name, profile.agent) for name, profile in services.config.profiles.items()],
+        *await services.places.offer(latest),
+    )
 
 
 @method("folders.list")
 async def browse(call: Call, params: BrowseParams) -> Subfolders:
-    raise NotImplementedError
+    return await run_sync(call.services.places.browse, params.path, params.prefix)
 
 
 @method("project.pin")
 async def pin(call: Call, params: PinParams) -> Done:
-    raise NotImplementedError
+    await call.services.places.pin(params.path, pinned=params.pinned)
+    return Done()

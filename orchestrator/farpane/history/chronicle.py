@@ -1,0 +1,148 @@
+"""Every conversation as one list: titled, searchable, and with where each is live."""
+
+import contextlib
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import anyio
+import psutil
+from anyio.to_thread import run_sync
+from msgspec.structs import replace
+
+from farpane.agents.history import Labels
+from farpane.history.catalog import Catalog, Entry
+from farpane.history.homes import Homes
+from farpane.history.notes import Notes
+from farpane.history.search import Search
+from farpane.history.words import folded
+from farpane.refusal import Refusal
+from farpane.sessions.bell import Bell
+from farpane.sessions.provenance import provenance
+from farpane.sessions.roster import Roster
+from farpane.sessions.session import LiveSession
+from farpane.sessions.writer import Writer
+from farpane.wire.history import Conversation, ConversationList, Hit
+
+FIRST_SWEEP = 5.0  # seconds after the start, so that the index is built before anyone searches
+
+
+class Survey(NamedTuple):
+    entries: Mapping[str, Entry]  # newest first
+    names: Mapping[str, str]  # those that agents keep outside their transcripts
+    live: set[str]
+
+
+class Chronicle:
+    """Keep `run()` going in a task."""
+
+    def __init__(self, homes: Homes, notes: Notes, search: Search, roster: Roster) -> None:
+        self.notes, self.search = notes, search
+        self._homes, self._roster = homes, roster
+        self._catalog = Catalog()
+        self._sweeping = anyio.CapacityLimiter(1)
+        self._rows: dict[str, tuple[object, Conversation]] = {}  # each with what it was made from
+        roster.accompany(self._follow)
+
+    async def run(self) -> None:
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(self.search.run)
+            await anyio.sleep(FIRST_SWEEP)
+            await self.survey()
+
+    async def survey(self) -> Survey:
+        """Look at the disk, and have the index follow."""
+        await self._roster.surveyed()  # a running session may show a home that we did not know
+        survey = await run_sync(self._survey, limiter=self._sweeping)
+        self.search.want(survey.entries)
+        return survey
+
+    async def list(self, query: str | None, cwd: str | None, limit: int | None) -> ConversationList:
+        survey = await self.survey()
+        if query := (query or "").strip():
+            await self.search.catch_up()
+        rows = [row for row in self._titled(survey) if cwd in (None, row.cwd)]
+        if query:
+            matches = await self.search.ask(lambda index: index.matches(query)) or {}
+            words = folded(query).split()
+            rows = [row for row in rows if row.id in matches or _has_all(row.title, words)]
+        total, rows = len(rows), rows[:limit]
+        if query:
+            shown = [matches[row.id] for row in rows if row.id in matches]
+            hits: dict[int, Hit] = await self.search.ask(lambda index: index.hits(query, shown)) or {}
+            rows = [replace(row, hit=hits.get(matches.get(row.id, 0))) for row in rows]
+        sessions = {each.binding.conversation: each.id for each in self._roster.sessions()}
+        live = survey.live | sessions.keys()
+        rows = [
+            replace(row, session=sessions.get(row.id), elsewhere=row.id not in sessions)
+            if row.id in live
+            else row
+            for row in rows
+        ]
+        return ConversationList(rows, total, self.search.progress)
+
+    async def find(self, conversation: str) -> Entry | LiveSession:
+        """A conversation that nothing is writing, or else the session that is."""
+        await self._roster.survey()
+        survey = await self.survey()
+        if session := next((each for each in self._roster.sessions() if _holds(each, conversation)), None):
+            return session
+        if (entry := survey.entries.get(conversation)) is None:
+            raise Refusal("unknown_conversation", "There is no conversation with that id on this machine.")
+        if conversation in survey.live:
+            raise Refusal(
+                "conversation_live",
+                f"{entry.home.agent.label} still has this conversation open, in an IDE, another terminal "
+                "or the background. You can follow it here, and resume it once it has ended there.",
+            )
+        return entry
+
+    def rename(self, session: str, name: str) -> None:
+        self.notes.rename(self._roster.session(session), name)
+        for each in self._roster.sessions():  # two can show one conversation
+            each.publish()
+
+    def _survey(self) -> Survey:
+        homes = list(self._homes)
+        names = {id: name for home in homes for id, name in home.history.names(home.path).items()}
+        live = {id for home in homes for id in home.history.live(home.path)}
+        return Survey(self._catalog.sweep(homes), names, live)
+
+    def _titled(self, survey: Survey) -> Sequence[Conversation]:
+        before, self._rows = self._rows, {}
+        names, labels = {**survey.names, **self.notes.names}, self.search.labels
+        for id, entry in survey.entries.items():
+            sources, known = (entry, names.get(id), labels.get(id)), before.get(id)
+            self._rows[id] = known if known and known[0] == sources else (sources, _row(*sources))
+        return [row for _, row in self._rows.values()]
+
+    async def _follow(self, session: LiveSession, writer: Writer) -> None:
+        session.given_name = partial(self.notes.name_of, session)
+        self._homes.remember(session.agent, session.lookout.witness.home)
+        origin, noted = provenance(session), None
+        bell = Bell()
+        session.changes.listen(bell.ring)
+        while True:
+            if (conversation := session.binding.conversation) and conversation != noted:
+                self.notes.bound(session.id, conversation, origin.profile if origin else None)
+                noted = conversation
+            await bell.sleep()
+
+
+def _row(entry: Entry, name: str | None, labels: Labels | None) -> Conversation:
+    cwd, title = entry.outline.cwd, entry.outline.title(name, labels)
+    project = cwd.rpartition("/")[2] or cwd
+    return Conversation(entry.id, entry.home.agent.name, cwd, project, title, entry.stamp[0] // 1_000_000)
+
+
+def _has_all(title: str, words: list[str]) -> bool:
+    return all(map(folded(title).__contains__, words))
+
+
+def _holds(session: LiveSession, conversation: str) -> bool:
+    if session.binding.conversation:
+        return session.binding.conversation == conversation
+    # It may have been told to resume it, and be waiting at a dialog first.
+    with contextlib.suppress(psutil.Error):
+        return conversation in session.lookout.witness.process.cmdline()
+    return False
