@@ -34,6 +34,7 @@ class Race:
         self.approved = set()
         self.sent = {}
         self.outcomes = Counter()
+        self._lying = None
         self._rng = random.Random(SEED)
         self._numbers = iter(range(10**6))
 
@@ -96,10 +97,17 @@ class Race:
             pane.desk.tmux("copy-mode", "-t", pane.id)
             self.over.wait(rng.uniform(0, 0.5))
             pane.desk.tmux("copy-mode", "-q", "-t", pane.id)
-        elif roll < 0.2 and re.search(r"(?m)^[❯›]\s[\dz]+$", pane.screen()):
-            pane.keys("BSpace")  # a digit that lost the race to answer
+        elif roll < 0.2:
+            self.tidy_the_composer()
         elif roll < 0.4:
             self.answer_at_the_desk()
+
+    def tidy_the_composer(self):
+        """Clear what has lain there since the last time, such as a digit that lost the race to answer."""
+        draft = re.search(r"─\n[❯›]\s(?!Ask Codex|Press up)(\S.*)\n─", self.pane.screen())
+        if draft and draft[1] == self._lying:
+            self.pane.keys("C-u")
+        self._lying = draft and draft[1]
 
     def answer_at_the_desk(self):
         """Approve a good one, with tmux's own check that it is still there, so that the desk never errs."""

@@ -1,11 +1,10 @@
 """The writer's work in the composer: entering messages and commands, and stopping a turn."""
 
-import contextlib
 from typing import NoReturn
 
 import anyio
 
-from farpane.agents.plans import EFFECT, attach, take_back
+from farpane.agents.plans import EFFECT, Step, attach, take_back
 from farpane.agents.texts import Wording, is_command
 from farpane.refusal import Refusal
 from farpane.sessions.keyboard import Keyboard, Unwritten, no_effect
@@ -38,9 +37,14 @@ class Typist:
         if not is_command(text):
             self._lookout.witness.sending(text)
         try:
-            await self._keyboard.play(self._agent.submit(look.reading, text, steer=steer, fresh=fresh), look)
+            after = await self._keyboard.play(
+                self._agent.submit(look.reading, text, steer=steer, fresh=fresh), look
+            )
         except Unwritten:
-            await self._withdraw(text)
+            await self._withdraw(text, look)
+        # Codex takes a key that falls among fast typing as part of that typing.
+        if text.strip() and after.draft.startswith(text.strip()) and self._mixture(text, look):
+            await self._withdraw(text, look)
         self._last_sent = None if wording.images else text
 
     async def open_view(self, command: str, look: Look) -> Look:
@@ -97,24 +101,33 @@ class Typist:
     async def _paste(self, text: str, look: Look) -> Look:
         step = self._agent.type_message(text)
         await self._keyboard.write(step, look)
-        pasted, whole, began = step.until, "".join(step.pastes), anyio.current_time()
+        pasted, began = step.until, anyio.current_time()
         assert pasted
 
         def settled(now: Look) -> bool:
             hidden = now.reading.dialog is not None and not now.reading.composer and now.at - began > _HIDDEN
-            return pasted(now.reading) or hidden or take_back(whole, now.reading) is not None
+            return pasted(now.reading) or hidden or self._mixture(text, look) is not None
 
-        look = await self._lookout.until(settled, EFFECT + len(text) / _PASTED_PER_SECOND)
-        if not pasted(look.reading):
-            await self._withdraw(text)
-        return look
+        after = await self._lookout.until(settled, EFFECT + len(text) / _PASTED_PER_SECOND)
+        if not pasted(after.reading):
+            await self._withdraw(text, look)
+        return after
 
-    async def _withdraw(self, text: str) -> NoReturn:
+    def _mixture(self, text: str, before: Look) -> Step | None:
+        """The step that takes our text back, if the desk has typed into it since `before`."""
+        now, then = self._lookout.latest, before.reading.composer
+        # A draft that has come back from the stash may hold the same words, and they are not ours.
+        if not (now and then and now.reading.composer) or now.reading.composer.stashed != then.stashed:
+            return None
+        return take_back("".join(self._agent.type_message(text).pastes), now.reading)
+
+    async def _withdraw(self, text: str, before: Look) -> NoReturn:
         """The composer does not hold the message alone. Leave no mixture for the desk to submit."""
-        look, whole = self._lookout.latest, "".join(self._agent.type_message(text).pastes)
-        if look and (step := take_back(whole, look.reading)):
-            with contextlib.suppress(Refusal):
-                look = await self._keyboard.step(step, look)
-            if look.reading.composer and whole.rstrip() not in look.draft:
+        if (step := self._mixture(text, before)) and self._lookout.latest:
+            try:
+                await self._keyboard.step(step, self._lookout.latest)
+            except Refusal:
+                pass
+            else:
                 raise Unwritten.because(TYPING)
         raise Unsubmitted("screen_changed", "The screen changed while the message was being typed.")
