@@ -20,18 +20,34 @@ for (const name of readdirSync(join(here, "public"))) {
   files.set(name, readFileSync(join(here, "public", name)));
 }
 
+const digest = (contents) => createHash("sha256").update(contents).digest("hex").slice(0, 12);
+
+// Mermaid comes bundled and minified, and Brotli would take seconds over it.
+const mermaid = readFileSync(join(here, "node_modules/@mermaid-js/tiny/dist/mermaid.tiny.js"));
+const mermaidName = `assets/mermaid-${digest(mermaid)}.js`;
+
 const app = await build({
   ...common,
   entryPoints: { app: "src/main.tsx" },
   format: "esm",
+  splitting: true,
+  metafile: true,
   outdir: output,
   entryNames: "assets/[name]-[hash]",
+  chunkNames: "assets/[name]-[hash]",
+  define: { MERMAID_URL: JSON.stringify(`/${mermaidName}`) },
 });
 for (const file of app.outputFiles) files.set(relative(output, file.path), file.contents);
 
-const assets = app.outputFiles.map((file) => `/${relative(output, file.path)}`);
+const address = (path) => `/${relative(output, join(here, path))}`;
+const [script, { cssBundle, imports }] = Object.entries(app.metafile.outputs).find(
+  ([, { entryPoint }]) => entryPoint === "src/main.tsx",
+);
+const shared = imports.filter(({ kind }) => kind === "import-statement").map(({ path }) => address(path));
 const page = readFileSync(join(here, "index.html"), "utf8")
-  .replace(/\/app(\.js|\.css)/g, (_, suffix) => assets.find((asset) => asset.endsWith(suffix)))
+  .replace("/app.js", address(script))
+  .replace("/app.css", address(cssBundle))
+  .replace("</head>", `${shared.map((path) => `<link rel="modulepreload" href="${path}">\n`).join("")}$&`)
   .replace(/^\s+/gm, "");
 files.set("index.html", page);
 
@@ -39,8 +55,8 @@ const worker = await build({
   ...common,
   entryPoints: ["worker/sw.ts"],
   define: {
-    ASSETS: JSON.stringify(assets),
-    VERSION: JSON.stringify(createHash("sha256").update(page).digest("hex").slice(0, 12)),
+    ASSETS: JSON.stringify([address(script), address(cssBundle), ...shared]),
+    VERSION: JSON.stringify(digest(page)),
   },
 });
 files.set("sw.js", worker.outputFiles[0].contents);
@@ -50,6 +66,8 @@ for (const [name, contents] of [...files]) {
   files.set(`${name}.br`, brotliCompressSync(contents));
   files.set(`${name}.gz`, gzipSync(contents, { level: 9 }));
 }
+files.set(mermaidName, mermaid);
+files.set(`${mermaidName}.gz`, gzipSync(mermaid));
 
 // Written aside and then moved, so that a server that is starting never finds half an app.
 const staging = `${output}-${process.pid}`;

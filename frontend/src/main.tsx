@@ -1,14 +1,22 @@
 import { render } from "preact";
+import { followTheme } from "./browser/theme";
 import { followViewport } from "./browser/viewport";
 import { App } from "./components/App";
 import { stayConnected } from "./connection/link";
+import { followAttention } from "./stores/attention";
+import { followComposerSettings } from "./stores/composerSettings";
 import { followMessages } from "./stores/outbox";
 import { pairFromAddress } from "./stores/pairing";
 import { followSessions } from "./stores/sessions";
+import { followVersion } from "./stores/version";
 import "./styles/index.css";
 
+followTheme();
 followSessions();
 followMessages();
+followAttention();
+followVersion();
+followComposerSettings();
 if (visualViewport) followViewport(visualViewport);
 render(<App />, document.body);
 

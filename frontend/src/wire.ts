@@ -272,6 +272,7 @@ export interface Message {
   at: number;
   note: string | null;
   steer: boolean;
+  attachments: string[];
   dismissed: boolean;
 }
 
@@ -406,6 +407,7 @@ export interface SendParams {
   id: string;
   text: string;
   steer?: boolean;
+  attachments?: string[];
 }
 
 export interface Session {

@@ -1,4 +1,4 @@
-// Lets the app open with no connection. It stores the app's own files and nothing else.
+// Lets the app open with no connection. It stores the files of a first load and nothing else.
 declare const ASSETS: string[];
 declare const VERSION: string;
 

@@ -1,16 +1,19 @@
 // Holds a reader's place in a list that grows at both ends. Safari has no overflow-anchor.
 
 const AT_END_PX = 24;
+const NEAR_SCREENS = 2;
 
 interface Listener {
   /** Called after every scroll and every change of size. */
-  moved(position: { atEnd: boolean; nearStart: boolean }): void;
+  moved(position: { atEnd: boolean; nearStart: boolean; nearEnd: boolean }): void;
+  /** Whether the list stops short of its real end, so that there is nothing to follow. */
+  isPartial(): boolean;
 }
 
 export class Scroller {
   private following = true;
   private scrollTop = 0;
-  private anchor: { element: HTMLElement; top: number } | null = null;
+  private anchor: { element: Element; top: number } | null = null;
   private readonly sizes = new ResizeObserver(() => this.settle());
 
   constructor(
@@ -21,7 +24,7 @@ export class Scroller {
     frame.onscroll = () => this.settle();
     // A card opens downwards from where it was tapped, even at the end of the list.
     frame.onclick = (event) => {
-      if ((event.target as Element).closest("summary, .more")) this.following = false;
+      if ((event.target as Element).closest("summary, .more, img")) this.following = false;
     };
     this.sizes.observe(frame);
     this.sizes.observe(content);
@@ -37,33 +40,52 @@ export class Scroller {
     this.settle();
   }
 
+  toItem(item: Element): void {
+    this.following = false;
+    this.anchor = null;
+    this.frame.scrollTop = this.topOf(item) - this.frame.clientHeight / 4;
+    this.settle();
+  }
+
   settle(): void {
     const { frame, anchor } = this;
     const gap = () => frame.scrollHeight - frame.clientHeight - frame.scrollTop;
     // Only the reader moves up: content that arrives widens the gap without doing so.
-    if (frame.scrollTop < this.scrollTop && gap() > 1) this.following = false;
+    if ((frame.scrollTop < this.scrollTop && gap() > 1) || this.listener.isPartial()) this.following = false;
 
     if (this.following) {
       if (gap() > 1) frame.scrollTop = frame.scrollHeight;
-    } else if (anchor?.element.isConnected && anchor.element.offsetTop !== anchor.top) {
-      frame.scrollTop += anchor.element.offsetTop - anchor.top;
+    } else if (anchor?.element.isConnected) {
+      const shift = this.topOf(anchor.element) - anchor.top;
+      if (Math.abs(shift) >= 1) frame.scrollTop += shift;
     }
 
-    if (gap() <= (frame.scrollTop > this.scrollTop ? AT_END_PX : 1)) this.following = true;
+    const atEnd = gap() <= (frame.scrollTop > this.scrollTop ? AT_END_PX : 1);
+    if (atEnd && !this.listener.isPartial()) this.following = true;
     this.scrollTop = frame.scrollTop;
-    this.anchor = this.firstInView();
-    this.listener.moved({ atEnd: gap() <= AT_END_PX, nearStart: frame.scrollTop < frame.clientHeight });
+    // By block first: measuring an item in a block that is out of sight would lay that block out.
+    const block = this.firstInView(this.content.querySelectorAll(":scope > .block"));
+    const element = block && this.firstInView(block.querySelectorAll(":scope > .item"));
+    this.anchor = element ? { element, top: this.topOf(element) } : null;
+    const near = NEAR_SCREENS * frame.clientHeight;
+    this.listener.moved({
+      atEnd: gap() <= AT_END_PX,
+      nearStart: frame.scrollTop < near,
+      nearEnd: gap() < near,
+    });
   }
 
-  private firstInView(): Scroller["anchor"] {
-    const items = this.content.getElementsByClassName("item") as HTMLCollectionOf<HTMLElement>;
-    let [low, high] = [0, items.length - 1];
+  private topOf(element: Element): number {
+    return element.getBoundingClientRect().top - this.content.getBoundingClientRect().top;
+  }
+
+  private firstInView(elements: NodeListOf<Element>): Element | undefined {
+    let [low, high] = [0, elements.length - 1];
     while (low < high) {
       const middle = (low + high + 1) >> 1;
-      if ((items[middle]?.offsetTop ?? 0) <= this.scrollTop) low = middle;
+      if (this.topOf(elements[middle] as Element) <= this.scrollTop) low = middle;
       else high = middle - 1;
     }
-    const element = items[low];
-    return element ? { element, top: element.offsetTop } : null;
+    return elements[low];
   }
 }

@@ -1,4 +1,5 @@
 // JSON in localStorage. Each record has a key of its own, so two tabs never overwrite each other's.
+import { type Signal, signal } from "@preact/signals";
 
 export function load<Value>(key: string): Value | null {
   return JSON.parse(localStorage.getItem(key) ?? "null");
@@ -17,4 +18,11 @@ export function save(key: string, value: unknown): boolean {
   } catch {
     return false;
   }
+}
+
+/** A signal that survives a reload. While it has its `initial` value, nothing is stored. */
+export function stored<Value>(key: string, initial: Value): Signal<Value> {
+  const kept = signal(load<Value>(key) ?? initial);
+  kept.subscribe((value) => save(key, JSON.stringify(value) === JSON.stringify(initial) ? null : value));
+  return kept;
 }

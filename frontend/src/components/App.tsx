@@ -1,36 +1,66 @@
+import { roomForTwoPanes } from "../browser/media";
 import { route } from "../browser/route";
 import { lockedOut } from "../connection/link";
-import { clearToast, toast } from "../stores/toast";
+import { later } from "./later";
 import { ListPage } from "./list/ListPage";
+import { Empty } from "./Notices";
 import { PairPage } from "./PairPage";
 import { ScreenPage } from "./screen/ScreenPage";
 import { SessionPage } from "./session/SessionPage";
+import { Toast } from "./Toast";
+
+const ChangesPage = later((parts) => parts.ChangesPage);
+const ConversationPage = later((parts) => parts.ConversationPage);
+const DiffPage = later((parts) => parts.DiffPage);
+const FilePage = later((parts) => parts.FilePage);
+const HistoryPage = later((parts) => parts.HistoryPage);
+const SettingsPage = later((parts) => parts.SettingsPage);
+const StartPage = later((parts) => parts.StartPage);
 
 export function App() {
+  const twoPanes = roomForTwoPanes.value && !lockedOut.value;
   return (
-    <main class="app">
-      <Page />
-      <Toast />
-    </main>
+    <div class={twoPanes ? "app two-panes" : "app"}>
+      {twoPanes && (
+        <nav aria-label="Sessions">
+          <ListPage />
+        </nav>
+      )}
+      <main>
+        {lockedOut.value ? <PairPage /> : <Page />}
+        <Toast />
+      </main>
+    </div>
   );
 }
 
 function Page() {
-  const { session, screen } = route.value;
-  if (lockedOut.value) return <PairPage />;
-  if (!session) return <ListPage />;
-  return screen ? <ScreenPage key={session} id={session} /> : <SessionPage key={session} id={session} />;
+  const { page, id, part, query } = route.value;
+  if (page === "session" && id) {
+    const file = query.get("file") ?? "";
+    if (part === "screen") return <ScreenPage key={id} id={id} />;
+    if (part === "changes") return <ChangesPage key={id} id={id} />;
+    if (part === "diff") return <DiffPage key={file} id={id} file={file} />;
+    if (part === "file") return <FilePage key={file} id={id} file={file} />;
+    return <SessionPage key={id} id={id} />;
+  }
+  if (page === "conversation" && id) {
+    const around = query.get("around");
+    return <ConversationPage key={`${id} ${around}`} id={id} around={around} />;
+  }
+  if (page === "history")
+    return <HistoryPage words={query.get("words") ?? ""} project={query.get("project")} />;
+  if (page === "new") return <StartPage cwd={query.get("cwd")} />;
+  if (page === "settings") return <SettingsPage />;
+  return roomForTwoPanes.value ? <NothingOpen /> : <ListPage />;
 }
 
-function Toast() {
-  const shown = toast.value;
+function NothingOpen() {
   return (
-    <div class="toasts" aria-live="assertive">
-      {shown && (
-        <button key={shown} type="button" class={shown.error ? "toast error" : "toast"} onClick={clearToast}>
-          {shown.text}
-        </button>
-      )}
+    <div class="page">
+      <Empty icon="chat" title="No session open">
+        <p>Choose one from the list, or start a new one.</p>
+      </Empty>
     </div>
   );
 }

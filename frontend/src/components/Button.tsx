@@ -37,3 +37,14 @@ export function Button({ action, icon, label, children, ...attributes }: Props) 
     </button>
   );
 }
+
+export function IconLink(props: { icon: IconName; label: string; href: string; class?: string }) {
+  return (
+    <a class={props.class ?? "round"} href={props.href} aria-label={props.label} title={props.label}>
+      <Icon name={props.icon} />
+    </a>
+  );
+}
+
+/** As a button's onMouseDown, leaves the focus in the field, and so the keyboard up. */
+export const keepFocus = (event: Event) => event.preventDefault();

@@ -53,6 +53,10 @@ export function ObstacleNotice({ session: { id, obstacle } }: { session: Session
   );
 }
 
+export function Unread() {
+  return <span class="unread" role="img" aria-label="Unread" />;
+}
+
 export function Ungated() {
   return (
     <span class="tag warning">
@@ -60,6 +64,14 @@ export function Ungated() {
       no permission gate
     </span>
   );
+}
+
+export function Refused({ text }: { text: string | null | undefined }) {
+  return text ? (
+    <p class="refusal" role="alert">
+      <Sentence text={text} />
+    </p>
+  ) : null;
 }
 
 export function Empty(props: { icon: IconName; title: string; children?: ComponentChildren }) {

@@ -1,13 +1,14 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { goUp } from "../browser/route";
+import { roomForTwoPanes } from "../browser/media";
+import { goUp, LIST_PATH } from "../browser/route";
+import { Banners } from "./Banners";
 import { Button } from "./Button";
-import { ConnectionNotice } from "./Notices";
 
 interface Props {
   up: string;
   title: string;
-  subtitle: ComponentChildren;
+  subtitle?: ComponentChildren;
   children?: ComponentChildren;
 }
 
@@ -17,19 +18,20 @@ export function PageHeader({ up, title, subtitle, children }: Props) {
   useEffect(() => {
     if (document.activeElement === document.body) heading.current?.focus();
   }, []);
+  const besideList = roomForTwoPanes.value && up === LIST_PATH;
   return (
     <>
       <header class="page-header">
-        <Button icon="back" label="Back" action={() => goUp(up)} />
+        {!besideList && <Button icon="back" label="Back" action={() => goUp(up)} />}
         <div class="titles">
           <h1 ref={heading} tabIndex={-1}>
             {title}
           </h1>
-          <p>{subtitle}</p>
+          {subtitle && <p>{subtitle}</p>}
         </div>
         {children}
       </header>
-      <ConnectionNotice />
+      {!roomForTwoPanes.value && <Banners />}
     </>
   );
 }

@@ -4,11 +4,19 @@ interface Props {
   /** Only ever a field named `html`, which the server has rendered. */
   html: string;
   class: string;
-  onMore?(): void;
+  /** Called each time that the HTML is put in. May return a function to call before it goes. */
+  onShown?(element: HTMLElement): (() => void) | undefined;
+}
+
+function markMissing(media: HTMLElement): void {
+  const textContent = media.getAttribute("alt") ?? media.getAttribute("aria-label");
+  media.replaceWith(
+    Object.assign(document.createElement("span"), { className: "chip deleted", textContent }),
+  );
 }
 
 /** The server's HTML. A card that the reader has opened stays open when the HTML is replaced. */
-export function Rendered({ html, class: className, onMore }: Props) {
+export function Rendered({ html, class: className, onShown }: Props) {
   const box = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const element = box.current;
@@ -18,7 +26,11 @@ export function Rendered({ html, class: className, onMore }: Props) {
     element.querySelectorAll("details").forEach((card, index) => {
       card.open = wasOpen[index] ?? card.open;
     });
-    for (const more of element.querySelectorAll<HTMLElement>("button.more")) more.onclick = () => onMore?.();
+    // What scrolls sideways must be within a keyboard's reach.
+    for (const wide of element.querySelectorAll<HTMLElement>("pre, .table")) wide.tabIndex = 0;
+    for (const media of element.querySelectorAll<HTMLElement>("img, video"))
+      media.onerror = () => markMissing(media);
+    return onShown?.(element);
   }, [html]);
   return <div ref={box} class={`rendered ${className}`} />;
 }

@@ -1,5 +1,7 @@
 import type { Signal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { atDesk } from "../browser/media";
 
 interface Props {
   text: Signal<string>;
@@ -8,16 +10,15 @@ interface Props {
   /** Takes the focus when it appears. */
   focused?: boolean;
   onSubmit(): void;
+  /** Buttons inside the field's trailing edge. */
+  children?: ComponentChildren;
 }
-
-// No browser says whether a keyboard is a real one. A mouse or trackpad is the best sign.
-const atDesk = matchMedia("(hover: hover) and (pointer: fine)");
 
 /** Whether a key belongs to an input method. Safari sends its closing Enter after `compositionend`, as 229. */
 export const isComposing = (event: KeyboardEvent) => event.isComposing || event.keyCode === 229;
 
 /** A field that grows with its text. Enter submits at a desk, and starts a new line on a phone. */
-export function TextArea({ text, label, placeholder = label, focused, onSubmit }: Props) {
+export function TextArea({ text, label, placeholder = label, focused, onSubmit, children }: Props) {
   const field = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => {
     if (focused) field.current?.focus();
@@ -25,7 +26,7 @@ export function TextArea({ text, label, placeholder = label, focused, onSubmit }
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
-    if (!atDesk.matches && !event.metaKey && !event.ctrlKey) return;
+    if (!atDesk.value && !event.metaKey && !event.ctrlKey) return;
     event.preventDefault();
     onSubmit();
   }
@@ -43,6 +44,7 @@ export function TextArea({ text, label, placeholder = label, focused, onSubmit }
         }}
         onKeyDown={onKeyDown}
       />
+      {children}
     </div>
   );
 }

@@ -4,7 +4,7 @@ import { online } from "../connection/link";
 import { useSettled } from "./settled";
 
 // Longer than the gap in a double tap, and shorter than it takes to read a dialog.
-const SETTLE_MS = 500;
+export const SETTLE_MS = 500;
 
 export interface TapProps {
   disabled: boolean;

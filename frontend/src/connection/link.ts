@@ -1,5 +1,5 @@
 // Keeps one socket open for as long as the page lives, and says how that is going.
-import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { batch, computed, effect, type Signal, signal, untracked } from "@preact/signals";
 import type { Methods, Notifications, SessionList } from "../wire";
 import { diagnose, PATIENCE_MS, type Trouble } from "./device";
 import { Socket } from "./socket";
@@ -133,5 +133,16 @@ export function receiveListings(receive: typeof onListing): void {
 export function onEachConnection(start: () => unknown): () => void {
   return effect(() => {
     if (socket.value) untracked(start);
+  });
+}
+
+/** Sets `target` to a method's result, now and on each new connection. */
+export function keepCurrent<Name extends "composer.settings" | "index.watch">(
+  target: Signal<Methods[Name]["result"] | null>,
+  method: Name,
+): void {
+  onEachConnection(async () => {
+    // If the call fails, the connection is going too, and the next one will ask again.
+    target.value = await call(method, {}).catch(() => target.peek());
   });
 }

@@ -1,22 +1,30 @@
-import { type Signal, signal } from "@preact/signals";
-import { load, save } from "../browser/storage";
+import type { Signal } from "@preact/signals";
+import { stored } from "../browser/storage";
+import type { Uploaded } from "../wire";
 
-const drafts = new Map<string, Signal<string>>();
+function perSession<Value>(name: string, initial: Value): (session: string) => Signal<Value> {
+  const signals = new Map<string, Signal<Value>>();
+  return (session) => {
+    const kept = signals.get(session) ?? stored(`${name}:${session}`, initial);
+    signals.set(session, kept);
+    return kept;
+  };
+}
 
 /** What is typed for a session and not yet sent. It survives a reload. */
-export function draftOf(session: string): Signal<string> {
-  let draft = drafts.get(session);
-  if (!draft) {
-    const key = `draft:${session}`;
-    draft = signal(load<string>(key) ?? "");
-    draft.subscribe((text) => save(key, text || null));
-    drafts.set(session, draft);
-  }
-  return draft;
-}
+export const draftOf = perSession("draft", "");
+/** What has been uploaded to go with the draft. */
+export const attachmentsOf = perSession<Uploaded[]>("attachments", []);
 
 /** Hands text back to the user, after whatever they have typed since. */
 export function addToDraft(session: string, text: string): void {
   const draft = draftOf(session);
   draft.value = [draft.peek(), text].filter(Boolean).join("\n");
+}
+
+export function moveDraft(from: string, to: string): void {
+  addToDraft(to, draftOf(from).peek());
+  attachmentsOf(to).value = [...attachmentsOf(to).peek(), ...attachmentsOf(from).peek()];
+  draftOf(from).value = "";
+  attachmentsOf(from).value = [];
 }

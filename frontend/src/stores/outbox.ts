@@ -1,5 +1,7 @@
 // Messages on their way: first in this browser's storage, then, once acknowledged, in the server's.
 import { batch, computed, signal } from "@preact/signals";
+import { vibrate } from "../browser/haptics";
+import { randomId } from "../browser/random";
 import { loadAll, save } from "../browser/storage";
 import { call, listen, onEachConnection, online } from "../connection/link";
 import { Refusal } from "../connection/socket";
@@ -55,10 +57,10 @@ function forget(id: string): void {
 }
 
 async function transmit(message: Outgoing): Promise<void> {
-  const { session, id, text } = message;
+  const { session, id, text, attachments } = message;
   if (!online.peek() || !flushed || !keep({ ...message, state: "sending", note: null })) return;
   try {
-    await call("message.send", { session, id, text });
+    await call("message.send", { session, id, text, attachments });
     forget(id);
   } catch (error) {
     // After any other failure it goes again on the next connection. The id keeps that from doubling it.
@@ -67,13 +69,23 @@ async function transmit(message: Outgoing): Promise<void> {
 }
 
 /** False if the message could not be stored, and so was not sent. */
-export function send({ id: session, project }: Session, text: string): boolean {
-  // crypto.randomUUID is missing on plain http.
-  const id = Array.from(crypto.getRandomValues(new Uint32Array(4)), (word) => word.toString(36)).join("");
-  const message: Outgoing = { id, session, project, text, at: Date.now(), state: "held", note: null };
+export function send({ id: session, project }: Session, text: string, attachments: string[] = []): boolean {
+  const id = randomId();
+  const message: Outgoing = {
+    id,
+    session,
+    project,
+    text,
+    attachments,
+    at: Date.now(),
+    state: "held",
+    note: null,
+  };
   const kept = keep(message);
-  if (kept) transmit(message);
-  return kept;
+  if (!kept) return false;
+  vibrate("done");
+  transmit(message);
+  return true;
 }
 
 /** If it is too late to change the message, the new text goes to the draft. */

@@ -72,3 +72,8 @@ export function followSessions(): void {
     backends.value = listing.backends;
   });
 }
+
+/** Lists a session that has just been started, in case the answer has come ahead of the notification. */
+export function admit(session: Session): void {
+  if (!lastSeen.has(session.id)) show([...without(session.id), session]);
+}

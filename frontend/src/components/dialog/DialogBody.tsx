@@ -5,7 +5,7 @@ import { call } from "../../connection/link";
 import { stopSession } from "../../stores/sessions";
 import type { Dialog, Option, Session } from "../../wire";
 import { Icon } from "../Icon";
-import { ObstacleNotice } from "../Notices";
+import { ObstacleNotice, Refused } from "../Notices";
 import { Rendered } from "../Rendered";
 import { Keys } from "../screen/Keys";
 import { Terminal } from "../screen/Terminal";
@@ -56,11 +56,7 @@ export function DialogBody({
       )}
       {dialog.options.length > 0 && dialog.question && <p class="prompt">{dialog.question}</p>}
       <ObstacleNotice session={session} />
-      {refusal.value && (
-        <p class="refusal" role="alert">
-          {refusal}
-        </p>
-      )}
+      <Refused text={refusal.value} />
       {dialog.options.length === 0 && <Keys session={session} />}
       {writing ? (
         <TextAnswer

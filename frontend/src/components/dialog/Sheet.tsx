@@ -4,10 +4,12 @@ import type { Dialog, Session } from "../../wire";
 import { Icon } from "../Icon";
 import { DialogBody } from "./DialogBody";
 
+// A sheet does not take the composer from someone who is typing, dictating or attaching.
+const COMPOSING = "textarea:focus:not(:placeholder-shown), .recorder, footer dialog";
+
 /** A dialog, raised over the composer or lowered to a bar above it. */
 export function Sheet({ session, dialog, editing }: { session: Session; dialog: Dialog; editing: boolean }) {
-  // It does not take the keyboard from someone in the middle of a sentence.
-  const lowered = useSignal(Boolean(document.querySelector<HTMLTextAreaElement>("textarea:focus")?.value));
+  const lowered = useSignal(document.querySelector(COMPOSING) !== null);
   const showing = useShowing(dialog);
   const sheet = useRef<HTMLElement>(null);
   const titleId = useId();

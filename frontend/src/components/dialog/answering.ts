@@ -1,6 +1,7 @@
 // One dialog's answer in flight. Nothing here closes the sheet: only the session's next state does.
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { vibrate } from "../../browser/haptics";
 import { addToDraft } from "../../stores/drafts";
 import { tell } from "../../stores/toast";
 
@@ -33,6 +34,7 @@ export function useAnswering(session: string) {
     refusal.value = null;
     try {
       await request();
+      vibrate("done");
       return true;
     } catch (error) {
       refusal.value = (error as Error).message;

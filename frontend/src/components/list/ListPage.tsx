@@ -1,8 +1,12 @@
+import { historyPath, newSessionPath, SETTINGS_PATH } from "../../browser/route";
 import { online } from "../../connection/link";
 import { outgoing } from "../../stores/outbox";
 import { backends, hasEnded, sessions } from "../../stores/sessions";
 import type { Session } from "../../wire";
-import { Callout, ConnectionNotice, Empty } from "../Notices";
+import { Banners } from "../Banners";
+import { IconLink } from "../Button";
+import { Icon } from "../Icon";
+import { Callout, Empty } from "../Notices";
 import { Bubble } from "../session/Bubble";
 import { SessionRow } from "./SessionRow";
 
@@ -19,21 +23,31 @@ export function ListPage() {
     <div class="page list">
       <header>
         <h1>Sessions</h1>
+        <IconLink icon="settings" label="Settings" href={SETTINGS_PATH} />
       </header>
-      <ConnectionNotice />
-      <div class={online.value ? "scroll" : "scroll stale"}>
+      <Banners />
+      <div class={online.value ? "scroll rows" : "scroll rows stale"}>
         <BackendTrouble />
         {Object.entries(GROUPS).map(([status, title]) => (
           <Group key={status} title={title} members={list?.filter((session) => session.status === status)} />
         ))}
         {list?.length === 0 && (
           <Empty icon="chat" title="No agents running">
-            <p>Start one in a tmux pane on your computer, and it appears here at once.</p>
-            <pre>{"tmux\nclaude"}</pre>
+            <p>Start one here, or in a tmux pane on your computer. It appears in this list at once.</p>
+            <a class="pill" href={newSessionPath()}>
+              Start an agent
+            </a>
           </Empty>
         )}
         <Stranded />
       </div>
+      <footer>
+        <a class="search-field" href={historyPath()}>
+          <Icon name="search" />
+          History
+        </a>
+        <IconLink class="round disc send" icon="plus" label="New session" href={newSessionPath()} />
+      </footer>
     </div>
   );
 }

@@ -1,10 +1,12 @@
 import { textIn } from "../../browser/markup";
-import { sessionPath } from "../../browser/route";
+import { openSession, sessionPath } from "../../browser/route";
 import { age } from "../../browser/time";
-import { draftOf } from "../../stores/drafts";
+import { isUnread } from "../../stores/attention";
+import { attachmentsOf, draftOf } from "../../stores/drafts";
 import { isStuck, outgoing } from "../../stores/outbox";
 import type { Dialog, Session } from "../../wire";
-import { Ungated } from "../Notices";
+import { Avatar } from "../Avatar";
+import { Ungated, Unread } from "../Notices";
 
 export function SessionRow({ session }: { session: Session }) {
   const { id, project, dialog } = session;
@@ -12,14 +14,17 @@ export function SessionRow({ session }: { session: Session }) {
   const stuck = messages.some(isStuck);
   return (
     <li>
-      <a class={`row ${session.status}`} href={sessionPath(id)}>
-        <span class="avatar" aria-hidden="true" style={{ "--hue": hue(project) }}>
-          {project.match(/[\p{L}\p{N}]/u)?.[0] ?? "~"}
-        </span>
+      <a
+        class={`row ${session.status}`}
+        href={sessionPath(id)}
+        aria-current={openSession.value === id && "page"}
+      >
+        <Avatar project={project} />
         <div>
           <div class="headline">
             <h3>{session.title}</h3>
             <time>{age(session.since)}</time>
+            {isUnread(session) && <Unread />}
           </div>
           <p class="origin">
             {project} · {session.agent_label}
@@ -29,7 +34,7 @@ export function SessionRow({ session }: { session: Session }) {
             {session.ungated && <Ungated />}
             {stuck && <span class="tag danger">message not delivered</span>}
             {!stuck && messages.length > 0 && <span class="tag">message waiting</span>}
-            {draftOf(id).value && <span class="tag">draft</span>}
+            {(draftOf(id).value || attachmentsOf(id).value.length > 0) && <span class="tag">draft</span>}
           </div>
         </div>
       </a>
@@ -44,9 +49,4 @@ function gist({ kind, title, question, html }: Dialog): string {
   return subject
     ? `${title.endsWith("?") ? "Approve" : title}: ${subject.slice(0, 200)}`
     : (question ?? title);
-}
-
-/** A project keeps its colour from one visit to the next. */
-function hue(project: string): number {
-  return Array.from(project).reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 360, 0);
 }

@@ -1,10 +1,10 @@
 // A message that the transcript does not show yet.
 import { useSignal } from "@preact/signals";
-import { useRef } from "preact/hooks";
+import { count } from "../../browser/units";
 import { online } from "../../connection/link";
+import { copy } from "../../stores/clipboard";
 import { dismiss, isStuck, type Outgoing, retry, steer } from "../../stores/outbox";
 import { hasEnded, liveSession } from "../../stores/sessions";
-import { tell } from "../../stores/toast";
 import { Button } from "../Button";
 import { Sentence } from "../Notices";
 import { useSettled } from "../settled";
@@ -29,7 +29,6 @@ interface Props {
 }
 
 export function Bubble({ message, caption, onEdit }: Props) {
-  const text = useRef<HTMLDivElement>(null);
   const warned = useSignal(false);
   const slow = useSettled(message.id, USUAL_TRIP_MS);
   const state = message.state === "sending" && !online.value ? STATES.held : STATES[message.state];
@@ -38,12 +37,6 @@ export function Bubble({ message, caption, onEdit }: Props) {
   const waiting = message.state === "queued" || message.state === "held";
   const session = liveSession(message.session);
   const canSteer = message.state === "queued" && session?.controls.steers && session.status === "working";
-
-  function copy() {
-    // navigator.clipboard is missing on plain http.
-    if (text.current) getSelection()?.selectAllChildren(text.current);
-    if (document.execCommand("copy")) tell("Copied");
-  }
 
   function tryAgain() {
     warned.value = message.state === "unknown" && !warned.value;
@@ -54,7 +47,7 @@ export function Bubble({ message, caption, onEdit }: Props) {
   if (!slow && !stuck && !message.note && online.value) {
     return (
       <div class="bubble">
-        <div class="text">{message.text}</div>
+        <Content message={message} />
       </div>
     );
   }
@@ -62,9 +55,7 @@ export function Bubble({ message, caption, onEdit }: Props) {
   return (
     <div class={`bubble ${message.state} ${stuck ? "stuck" : ""}`}>
       {caption && <p class="state">{caption}</p>}
-      <div ref={text} class="text">
-        {message.text}
-      </div>
+      <Content message={message} />
       <p class="state" role="status">
         <b>{state}</b>
         {message.note && <Sentence text={` · ${message.note}`} />}
@@ -75,7 +66,7 @@ export function Bubble({ message, caption, onEdit }: Props) {
         </p>
       )}
       <div class="actions">
-        {(stuck || ended) && <Button action={copy}>Copy</Button>}
+        {(stuck || ended) && message.text && <Button action={() => copy(message.text)}>Copy</Button>}
         {canSteer && <Button action={() => steer(message)}>Send now</Button>}
         {waiting && onEdit && !ended && <Button action={onEdit}>Edit</Button>}
         {(waiting || stuck) && (
@@ -84,5 +75,14 @@ export function Bubble({ message, caption, onEdit }: Props) {
         {stuck && !ended && <Button action={tryAgain}>{warned.value ? "Retry anyway" : "Retry"}</Button>}
       </div>
     </div>
+  );
+}
+
+function Content({ message: { text, attachments } }: { message: Outgoing }) {
+  return (
+    <>
+      {attachments.length > 0 && <span class="chip">{count(attachments.length, "attachment")}</span>}
+      {text && <div class="text">{text}</div>}
+    </>
   );
 }

@@ -1,15 +1,22 @@
 import { useSignal } from "@preact/signals";
-import { LIST_PATH, screenPath } from "../../browser/route";
+import { useEffect } from "preact/hooks";
+import { changesPath, LIST_PATH, screenPath } from "../../browser/route";
+import { online } from "../../connection/link";
 import type { Outgoing } from "../../stores/outbox";
 import { hasEnded, knownSession, liveSession } from "../../stores/sessions";
-import { Button } from "../Button";
+import { Button, IconLink } from "../Button";
+import { Composer } from "../composer/Composer";
 import { Sheet } from "../dialog/Sheet";
-import { Icon } from "../Icon";
+import { later, loadParts } from "../later";
 import { ObstacleNotice, Ungated } from "../Notices";
 import { PageHeader } from "../PageHeader";
-import { Composer } from "./Composer";
-import { ControlsPanel } from "./ControlsPanel";
+import { Switcher } from "./Switcher";
 import { Thread } from "./Thread";
+
+const PRELOAD_MS = 1000;
+
+const ControlsPanel = later((parts) => parts.ControlsPanel);
+const Resume = later((parts) => parts.Resume);
 
 export function SessionPage({ id }: { id: string }) {
   const session = knownSession(id);
@@ -17,6 +24,11 @@ export function SessionPage({ id }: { id: string }) {
   const showControls = useSignal(false);
   const editing = useSignal<Outgoing | null>(null);
   const facts = [session?.project, live?.controls.mode?.label, live?.controls.model ?? session?.agent_label];
+  // Ahead of the first tap on one of them, but after the conversation has had the connection to itself.
+  useEffect(() => {
+    const timer = online.value ? setTimeout(loadParts, PRELOAD_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [online.value]);
 
   return (
     <div class="page session">
@@ -27,13 +39,13 @@ export function SessionPage({ id }: { id: string }) {
       >
         {live && (
           <>
-            <a class="round" href={screenPath(id)} aria-label="Screen" title="Screen">
-              <Icon name="screen" />
-            </a>
+            <IconLink icon="changes" label="Changes" href={changesPath(id)} />
+            <IconLink icon="screen" label="Screen" href={screenPath(id)} />
             <Button icon="controls" label="Controls" action={() => (showControls.value = true)} />
           </>
         )}
       </PageHeader>
+      <Switcher />
       {live?.ungated && (
         <div class="ungated">
           <Ungated />
@@ -48,6 +60,7 @@ export function SessionPage({ id }: { id: string }) {
             This session has ended.
           </p>
         )}
+        {hasEnded(id) && session?.conversation && <Resume conversation={session.conversation} draft={id} />}
         <Composer id={id} editing={editing} />
       </footer>
       {live && showControls.value && (

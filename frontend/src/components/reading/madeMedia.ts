@@ -1,0 +1,28 @@
+import { useEffect, useState } from "preact/hooks";
+import { call, online } from "../../connection/link";
+import { type Conversation, isRunning } from "../../stores/conversation";
+import type { Made } from "../../wire";
+
+// The server searches the project for them, so a burst of calls asks once.
+const LULL_MS = 300;
+
+/** The images and videos that the conversation's turns have written into the project. */
+export function useMadeMedia(conversation: Conversation | null): Made[] {
+  const [made, setMade] = useState<Made[]>([]);
+  const newest = conversation?.items.value?.findLast((item) => item.kind !== "user" && !isRunning(item))?.id;
+
+  useEffect(() => {
+    if (!conversation || !newest || !online.value) return;
+    let wanted = true;
+    const timer = setTimeout(async () => {
+      // They are an extra: a project that has gone, or is outside the roots, has none.
+      const found = await call("conversation.media", { conversation: conversation.id }).catch(() => null);
+      if (wanted && found) setMade(found.made);
+    }, LULL_MS);
+    return () => {
+      wanted = false;
+      clearTimeout(timer);
+    };
+  }, [conversation, newest, online.value]);
+  return made;
+}

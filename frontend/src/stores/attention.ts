@@ -1,0 +1,56 @@
+// What calls for the user: replies that they have not read, and dialogs in sessions that are not open.
+import { computed, effect, signal } from "@preact/signals";
+import { vibrate } from "../browser/haptics";
+import { openSession } from "../browser/route";
+import { stored } from "../browser/storage";
+import { visible } from "../browser/visibility";
+import { lockedOut, online } from "../connection/link";
+import type { Session } from "../wire";
+import { sessions } from "./sessions";
+
+/** Each session's last line when it was last on screen. Null until this browser has had its first list. */
+const read = stored<Record<string, string> | null>("read", null);
+const putAside = signal<string[]>([]);
+
+const request = ({ id, dialog, since }: Session) => `${id} ${dialog?.id ?? since}`;
+const blocked = computed(() => sessions.value?.filter(({ status }) => status === "blocked") ?? []);
+
+export function isUnread({ id, status, last_line }: Session): boolean {
+  return status === "idle" && read.value !== null && last_line !== (read.value[id] ?? "");
+}
+
+/** The other sessions that need the user, longest waiting first. */
+export const callers = computed(() =>
+  blocked.value
+    .filter((session) => session.id !== openSession.value && !putAside.value.includes(request(session)))
+    .sort((a, b) => a.since - b.since),
+);
+
+export function putCallersAside(): void {
+  putAside.value = blocked.peek().map(request);
+}
+
+function markRead(list: Session[]): void {
+  const before = read.peek();
+  const onScreen = visible.value && openSession.value;
+  const lineOf = ({ id, status, last_line }: Session) => {
+    if (!before || id === onScreen) return last_line;
+    // A turn may end with the same words as the one before it.
+    return status === "working" ? "" : (before[id] ?? "");
+  };
+  read.value = Object.fromEntries(list.map((session) => [session.id, lineOf(session)]));
+}
+
+export function followAttention(): void {
+  effect(() => {
+    if (lockedOut.value) read.value = null;
+    else if (online.value && sessions.value) markRead(sessions.value);
+  });
+
+  let waiting: string[] = [];
+  blocked.subscribe((list) => {
+    if (online.peek() && list.some(({ id }) => !waiting.includes(id))) vibrate("attention");
+    waiting = list.map(({ id }) => id);
+    document.title = list.length ? `(${list.length}) Farpane` : "Farpane";
+  });
+}
