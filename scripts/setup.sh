@@ -72,7 +72,7 @@ need_npm_packages() {
 need_python_packages() {
   say "Installing Farpane and its pinned Python packages in .venv"
   [ -x .venv/bin/python ] || uv venv --quiet .venv
-  uv pip install --quiet --python .venv --constraints constraints.txt --group dev --editable .
+  uv pip install --quiet --python .venv --constraints constraints.txt --group dev --editable '.[voice]'
 }
 
 need_chromium() {
@@ -100,9 +100,18 @@ PYTHON
   chmod +x "$tools/bin/chromium"
 }
 
+need_voice() {
+  have espeak-ng || install_packages espeak-ng
+  [ -d "$tools/whisper-tiny" ] && return
+  say "Fetching a small speech model from Hugging Face, in .tools"
+  .venv/bin/python scripts/voice_model.py "$tools/whisper-tiny" >&2 ||
+    say "The model could not be fetched, so the tests that need it will be skipped"
+}
+
 need_test_rig() {
   need_uv
   need_tmux
+  have git || install_packages git
   [ "$(uname)" != Linux ] || have ip || install_packages iproute2
   need_node
   need_npm_packages frontend biome

@@ -231,6 +231,7 @@ export interface ListParams {
   query?: string | null;
   limit?: number | null;
   cwd?: string | null;
+  conversation?: string | null;
 }
 
 export interface Made {

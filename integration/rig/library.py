@@ -7,6 +7,7 @@ from anyio.from_thread import start_blocking_portal
 
 from farpane.conversations.library import Conversations
 from farpane.files import FileEvents
+from farpane.wire.conversations import PageParams
 from integration.rig.waiting import wait
 from tests.conversations.kit import state, words
 
@@ -33,13 +34,13 @@ class Library:
         return self.call(self.conversations.attach, self.transcripts, home, conversation, on_change, cwd)
 
     def page(self, conversation="c", before=None):
-        return self.call(self.conversations.page, conversation, before)
+        return self.call(self.conversations.page, PageParams(conversation, before))
 
     def watch(self, conversation="c"):
         watcher = Watcher()
 
         async def begin():
-            page, watcher.cancel = await self.conversations.watch(conversation, None, watcher.hear)
+            page, watcher.cancel = await self.conversations.watch(PageParams(conversation), watcher.hear)
             watcher.items = {item.id: item for item in page.items}
 
         self.call(begin)

@@ -5,9 +5,8 @@ import pytest
 
 from farpane.agents.claude.transcript import ClaudeTranscripts
 from farpane.agents.transcripts import Facts, Message, Notice, Shown, ToolResult
-from farpane.render.items import render
 from farpane.render.tools import call_detail
-from tests.conversations.kit import RECORDED, assistant, call, jsonl, user
+from tests.conversations.kit import RECORDED, assistant, call, jsonl, render, user
 
 read = ClaudeTranscripts().read
 LINES = [line for path in RECORDED for line in path.read_bytes().splitlines()]

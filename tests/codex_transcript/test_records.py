@@ -5,7 +5,6 @@ import pytest
 
 from farpane.agents.codex.transcript import CodexTranscripts
 from farpane.agents.transcripts import Change, Code, Fields, Shown
-from farpane.render.items import render
 from farpane.render.tools import call_detail
 from tests.codex_transcript.kit import (
     CORPUS,
@@ -22,7 +21,7 @@ from tests.codex_transcript.kit import (
     script,
     user,
 )
-from tests.conversations.kit import Client, jsonl, state, words
+from tests.conversations.kit import Client, jsonl, render, state, words
 
 PATCH = """\
 *** Begin Patch
@@ -209,7 +208,7 @@ def test_the_older_format_shows_each_message_once(items):
         message("assistant", "Only y."),
     )
     assert [words(each) for each in shown] == [
-        "Image list",
+        "list",
         "Thinking Hm.",
         "Shell ls x ls x Exit code 2 no x",
         "Shell ls ls y",

@@ -3,13 +3,18 @@
 import json
 import random
 import re
+from functools import partial
 from pathlib import Path
 
 from farpane.agents.claude.transcript import ClaudeTranscripts
 from farpane.conversations.tail import Tail
+from farpane.render import items as rendering
+from farpane.render.media import Place
 
 CORPUS = Path(__file__).parents[1] / "corpus/claude/transcripts"
 RECORDED = sorted(CORPUS.glob("*.jsonl"))
+
+render = partial(rendering.render, place=Place("c", "0.0"))
 
 
 def jsonl(*records):

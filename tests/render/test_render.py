@@ -17,9 +17,9 @@ from farpane.agents.transcripts import (
     ToolResult,
 )
 from farpane.render.code import code_block
-from farpane.render.items import render
 from farpane.render.markdown import markdown
 from farpane.render.tools import call_detail
+from tests.conversations.kit import render
 
 PIECES = [
     "<script>", "<img src=x onerror=a>", "[a](javascript:b)", "![a](http://localhost/b)", "[a](/rpc)",

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import msgspec
 
-from farpane.agents.transcripts import Fields
+from farpane.agents.transcripts import Fields, Task, TaskState
 
 T = TypeVar("T")
 Scalar = str | float | bool | None
@@ -17,6 +17,7 @@ _ESCAPE = re.compile(
     r"\\(?:\\|ud[89ab]..\\ud[c-f]..|(?P<lone>ud[89a-f]..))",
     re.IGNORECASE,
 )
+_TASK_STATES: dict[str, TaskState] = {"in_progress": "active", "completed": "done"}
 _ANY = msgspec.json.Decoder(object)
 
 
@@ -75,6 +76,11 @@ def question_field(question: object) -> tuple[str, str]:
     """Both agents record a question as `{question, options: [{label}]}`."""
     labels = (string(member(option, "label")) for option in listed(member(question, "options")))
     return string(member(question, "question")), " · ".join(labels)
+
+
+def task(text: object, status: object) -> Task:
+    """Both agents use the same words for a task's status."""
+    return Task(string(text), _TASK_STATES.get(string(status), "pending"))
 
 
 def _printed(value: object) -> str:

@@ -10,6 +10,7 @@ from pathlib import Path
 import psutil
 from msgspec import Struct
 
+from farpane.agents.catalogue import Catalogue
 from farpane.agents.history import History
 from farpane.agents.plans import INTERRUPT, Plan, Step
 from farpane.agents.reading import Choice, Reading, Shown
@@ -77,6 +78,7 @@ class Agent:
     pickers: Mapping[str, str] = {}  # a control, and the command that opens its picker
     identify_command: str | None = None  # opens a view that names the conversation
     habits = Habits()
+    catalogue = Catalogue()
 
     def __init__(self, name: str, label: str) -> None:
         self.name, self.label = name, label

@@ -10,7 +10,10 @@ from typing import Literal, Protocol
 
 from msgspec import Struct
 
-ToolKind = Literal["shell", "read", "edit", "write", "search", "web", "agent", "plan", "question", "other"]
+ToolKind = Literal[
+    "shell", "read", "edit", "write", "search", "web", "agent", "plan", "tasks", "question", "other"
+]
+TaskState = Literal["pending", "active", "done"]
 
 
 class Code(Struct, frozen=True):
@@ -42,7 +45,20 @@ class Hunk(Struct, frozen=True):
     heading: str = ""
 
 
-Part = Code | Prose | Fields | Change
+class Task(Struct, frozen=True):
+    text: str
+    state: TaskState
+    # `text` is only a number. The task's real text is in the last result whose line holds these bytes.
+    named_by: bytes | None = None
+
+
+class Tasks(Struct, frozen=True):
+    """A to-do list, or the part of one that changed."""
+
+    tasks: tuple[Task, ...]
+
+
+Part = Code | Prose | Fields | Change | Tasks
 
 
 class Message(Struct, frozen=True):
@@ -88,6 +104,7 @@ class ToolResult(Struct, frozen=True):
     answers: Fields | None = None
     images: int = 0
     stored: str | None = None  # `output` is a preview, and this names the whole for `stored_output`
+    tasks: Tasks | None = None  # in place of `output`
 
 
 class Receipt(Struct, frozen=True):
@@ -135,6 +152,7 @@ class Segment(Struct, frozen=True):
     path: Path
     length: int | None = None  # how many of its bytes count; None on the last
     generation: int = 0  # how many times the conversation had moved to a new file; -1 if another's file
+    skip: int = 0  # bytes at its start that are no part of it: what a subagent inherited
 
 
 class Subagent(Struct, frozen=True):
@@ -162,6 +180,12 @@ class Transcripts(Protocol):
 
     def subagents(self, path: Path) -> Sequence[Subagent]:
         """The subagents that may still be running."""
+
+    def run(self, home: Path, segments: Sequence[Segment], call: str) -> Sequence[Segment]:
+        """The transcript of the subagent that this call began; none while it has not been written."""
+
+    def images(self, line: bytes, call: str | None) -> Sequence[str]:
+        """In base64, those of the line's message, or of its result for `call`. Pure."""
 
     def stored_output(self, path: Path, name: str) -> Path | None:
         """The file behind `ToolResult.stored`, provided that it is the conversation's own."""

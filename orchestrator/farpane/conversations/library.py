@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import anyio
 from anyio.to_thread import run_sync
@@ -18,9 +19,11 @@ from farpane.feed import Cancel
 from farpane.files import FileEvents
 from farpane.refusal import Refusal
 from farpane.render.items import warm_up
-from farpane.wire.conversations import ConversationChanged, Item, Page
+from farpane.render.media import RUN
+from farpane.wire.conversations import ConversationChanged, Page, PageParams
 
 log = logging.getLogger(__name__)
+T = TypeVar("T")
 
 # Long enough for the server to begin listening first.
 WARM_UP_DELAY = 0.02
@@ -42,21 +45,21 @@ class Conversations:
             while True:
                 tasks.start_soon(_refresh, await self._due.get())
 
-    async def page(self, conversation: str, before: str | None = None) -> Page:
-        follower = await self._find(conversation)
-        return await follower.read(partial(follower.tail.page, before, watched=False))
+    async def page(self, asked: PageParams) -> Page:
+        return await self.read(asked.conversation, lambda tail: _page(tail, asked, watched=False))
 
     async def watch(
-        self, conversation: str, before: str | None, listener: Callable[[ConversationChanged], None]
+        self, asked: PageParams, listener: Callable[[ConversationChanged], None]
     ) -> tuple[Page, Cancel]:
         """A page, and from then on every change. The first is sent only after the caller next awaits."""
-        follower = await self._find(conversation)
-        page = await follower.read(partial(follower.tail.page, before, watched=True))
+        follower = await self._find(asked.conversation)
+        page = await follower.read(partial(_page, follower.tail, asked, watched=True))
         return page, self._hold(follower, follower.watchers.listen(listener))
 
-    async def whole_item(self, conversation: str, item: str) -> Item:
+    async def read(self, conversation: str, work: Callable[[Tail], T]) -> T:
+        """Run `work` in a thread, on a tail that has been read to its end."""
         follower = await self._find(conversation)
-        return await follower.read(partial(follower.tail.whole_item, item))
+        return await follower.read(partial(work, follower.tail))
 
     def attach(
         self,
@@ -79,14 +82,20 @@ class Conversations:
         return Attachment(follower, self._hold(follower, follower.sessions.listen(lambda _: on_change())))
 
     async def _find(self, conversation: str) -> Follower:
-        _check(conversation)
+        root, *calls = conversation.split(RUN)
+        for part in (root, *calls):
+            _check(part)
         if followers := self._following(conversation):
             return max(followers, key=lambda each: (bool(each.sessions), bool(each.tail.path)))
-        for transcripts, home in self._homes:
+        # A session may have a config folder of its own, in which its subagents' runs are too.
+        own = [(each.tail.transcripts, each.tail.home) for each in self._following(root)]
+        for transcripts, home in (*own, *self._homes):
             follower = self._follower(transcripts, home, conversation)
             await run_sync(follower.tail.locate)
             if follower.tail.path:
                 return follower
+        if calls:
+            raise Refusal("unknown_conversation", "This subagent has recorded nothing yet.")
         raise _unknown()
 
     def _following(self, conversation: str) -> list[Follower]:
@@ -106,6 +115,12 @@ class Conversations:
                 self._followers.discard(follower)
 
         return release
+
+
+def _page(tail: Tail, asked: PageParams, *, watched: bool) -> Page:
+    if [asked.before, asked.after, asked.around].count(None) < 2:
+        raise Refusal("invalid_params", "Give only one of before, after and around.")
+    return tail.page(asked.before, watched=watched, after=asked.after, around=asked.around)
 
 
 async def _warm_up() -> None:

@@ -21,7 +21,7 @@ Line = tuple[int, int, bytes | None]
 def open_lines(segments: Sequence[Segment]) -> Iterator["Lines"]:
     with ExitStack() as stack:
         files = [stack.enter_context(segment.path.open("rb", buffering=0)).fileno() for segment in segments]
-        yield Lines(files, [segment.length for segment in segments])
+        yield Lines(files, segments)
 
 
 class Lines:
@@ -30,23 +30,23 @@ class Lines:
     Not mmap: a file truncated under a mapping ends the process.
     """
 
-    def __init__(self, files: Sequence[int], lengths: Sequence[int | None]) -> None:
+    def __init__(self, files: Sequence[int], segments: Sequence[Segment]) -> None:
         stats = [os.fstat(file) for file in files]
         self.identity = tuple((stat.st_dev, stat.st_ino) for stat in stats)
         self._segments = [
-            (file, stat.st_size if length is None else length)
-            for file, stat, length in zip(files, stats, lengths, strict=True)
+            (file, each.skip, max(0, stat.st_size - each.skip) if each.length is None else each.length)
+            for file, stat, each in zip(files, stats, segments, strict=True)
         ]
-        self.size = sum(length for _, length in self._segments)
+        self.size = sum(length for _, _, length in self._segments)
         self.bytes_searched = 0
         self._paused = time.monotonic()
 
     def read(self, start: int, end: int) -> bytes:
         self._pause()
         pieces = []
-        for file, length in self._segments:
+        for file, skip, length in self._segments:
             if (count := min(end, length) - max(start, 0)) > 0:
-                pieces.append(os.pread(file, count, max(start, 0)))
+                pieces.append(os.pread(file, count, skip + max(start, 0)))
             start, end = start - length, end - length
         return b"".join(pieces)
 

@@ -1,13 +1,17 @@
-"""Pages, chosen backwards from a position and then projected forwards."""
+"""Pages, chosen backwards from a position and then projected forwards, or read onwards from one."""
 
 import re
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from farpane.agents.transcripts import Notice, Shown, ToolCall, ToolResult
+from farpane.conversations.items import item_of
 from farpane.conversations.projection import Block, Projection
 from farpane.conversations.reader import Placed, Reader
 from farpane.refusal import Refusal
 from farpane.render.items import cost, render
+from farpane.render.media import Place
 from farpane.wire.conversations import Item, Page
 
 MIN_ITEMS = 4
@@ -22,6 +26,7 @@ COST_PER_BYTE = 0.0006
 _CURSOR = re.compile(r"([0-9]{1,15})-([0-9a-f]{8})")
 _ITEM_ID = re.compile(r"([0-9]{1,15})\.[0-9]{1,9}")
 _UNKNOWN_FORMAT = Notice("This transcript's format is unknown. A newer Farpane may read it.", "warning")
+_REWOUND = Notice("The conversation was rewound here. The agent no longer knows some of what is above.")
 
 
 class Built(NamedTuple):
@@ -30,12 +35,44 @@ class Built(NamedTuple):
     running: dict[str, Block]
 
 
-def build_page(reader: Reader, end: int, before: str | None = None) -> Built:
+def build_page(reader: Reader, conversation: str, end: int, before: str | None = None) -> Built:
     """The page before a cursor, or the last one, of the transcript as it stood at `end`."""
-    top = end if before is None else _position(reader, before, end)
     if before is None and (unknown := reader.unknown_from(end)) is not None:
-        notice = Item("format", *render(_UNKNOWN_FORMAT))
+        notice = Item("format", *render(_UNKNOWN_FORMAT, place=Place(conversation, "format")))
         return Built(Page([notice], _cursor(reader, unknown)), end, {})
+    return _page_before(reader, conversation, end, end if before is None else _position(reader, before, end))
+
+
+def page_around(reader: Reader, conversation: str, end: int, position: int) -> Built:
+    """The page that ends with the record which holds the byte before `position`."""
+    start = reader.lines.line_start(max(0, min(position, end) - 1))
+    top = next((line_end for _, line_end, _ in reader.lines.forward(start, end)), end)
+    built = _page_before(reader, conversation, end, top)
+    items = built.page.items
+    page = replace(built.page, after=_onward(reader, top, end), focus=items[-1].id if items else None)
+    return built._replace(page=page)
+
+
+def page_after(reader: Reader, conversation: str, end: int, after: str) -> Built:
+    """The client already holds what a rewind would hide, so a rewind is shown as a notice."""
+    start = _position(reader, after, end)
+    budget, projection = _Budget(), Projection()
+    blocks: dict[str, Block] = {}
+    top = end
+    for placed in reader.forward(start, end):
+        if not budget.admits(placed, backward=False):
+            top = placed.start
+            break
+        if reader.rewinds_to(placed) is not None:
+            notice = Block(placed.start, len(placed.record.entries), placed.record.at, _REWOUND)
+            blocks[notice.id] = notice
+        blocks |= projection.take([placed])
+    blocks |= _settle(reader, projection, top, end)
+    items = [item_of(reader, conversation, block) for block in blocks.values()]
+    return Built(Page(items, _cursor(reader, start), _onward(reader, top, end)), start, projection.running)
+
+
+def _page_before(reader: Reader, conversation: str, end: int, top: int) -> Built:
     stretches, start = _choose(reader, top)
     blocks: dict[str, Block] = {}
     running: dict[str, Block] = {}
@@ -44,7 +81,8 @@ def build_page(reader: Reader, end: int, before: str | None = None) -> Built:
         blocks |= projection.take(stretch)
         blocks |= _settle(reader, projection, stretch[-1].end, end)
         running |= projection.running
-    return Built(Page([block.item() for block in blocks.values()], _cursor(reader, start)), start, running)
+    items = [item_of(reader, conversation, block) for block in blocks.values()]
+    return Built(Page(items, _cursor(reader, start)), start, running)
 
 
 def find_block(reader: Reader, end: int, item: str) -> Block:
@@ -86,14 +124,14 @@ def _choose(reader: Reader, top: int) -> tuple[list[list[Placed]], int]:
 
 
 class _Budget:
-    """Decides, for records offered newest first, which is the first that the page has no room for."""
+    """Decides, for records offered in turn, which is the first that the page has no room for."""
 
     def __init__(self) -> None:
         self.items = 0
         self.spent = 0.0
         self._answered: set[str] = set()
 
-    def admits(self, placed: Placed) -> bool:
+    def admits(self, placed: Placed, *, backward: bool = True) -> bool:
         entries = placed.record.entries
         shown = [entry for entry in entries if isinstance(entry, Shown)]
         self.spent += COST_PER_RECORD + (placed.end - placed.start) * COST_PER_BYTE + sum(map(cost, shown))
@@ -102,7 +140,7 @@ class _Budget:
         is_full = self.items >= MAX_ITEMS or (self.items >= MIN_ITEMS and self.spent > BUDGET)
         # Parallel calls that are still running stay on one page, so that a watcher holds each as it ends.
         may_run = any(isinstance(entry, ToolCall) and entry.id not in self._answered for entry in shown)
-        if shown and is_full and not may_run:
+        if shown and is_full and not (backward and may_run):
             return False
         if self.spent <= HARD_BUDGET:
             self._answered.update(entry.call for entry in entries if isinstance(entry, ToolResult))
@@ -121,6 +159,10 @@ def _settle(reader: Reader, projection: Projection, start: int, end: int) -> dic
 
 def _cursor(reader: Reader, position: int) -> str | None:
     return f"{position}-{reader.lines.checksum(position):08x}" if position else None
+
+
+def _onward(reader: Reader, position: int, end: int) -> str | None:
+    return _cursor(reader, position) if position < end else None
 
 
 def _position(reader: Reader, cursor: str, end: int) -> int:

@@ -12,8 +12,6 @@ from msgspec.structs import replace
 
 from farpane.agents.transcripts import Shown, ToolCall, ToolResult
 from farpane.conversations.reader import Placed
-from farpane.render.items import render
-from farpane.wire.conversations import Item
 
 
 class Block(Struct, frozen=True):
@@ -24,13 +22,11 @@ class Block(Struct, frozen=True):
     at: int | None
     entry: Shown
     result: ToolResult | None = None
+    answered: int = 0  # the start of the result's record
 
     @property
     def id(self) -> str:
         return f"{self.start}.{self.index}"
-
-    def item(self, *, whole: bool = False) -> Item:
-        return Item(self.id, *render(self.entry, self.result, whole=whole), self.at)
 
 
 class Projection:
@@ -65,9 +61,11 @@ class Projection:
             assert isinstance(call, ToolCall)
             result = results.get(call.id) or (results.get(call.alias) if call.alias else None)
             if result and result.state == "running" and call.alias:
-                changed[key] = self.running[key] = replace(block, result=result)
+                changed[key] = self.running[key] = replace(block, result=result, answered=placed.start)
             elif result or placed.record.ends_turn:
-                changed[key] = replace(self.running.pop(key), result=_last(call, result or block.result))
+                answered = placed.start if result else block.answered
+                last = _last(call, result or block.result)
+                changed[key] = replace(self.running.pop(key), result=last, answered=answered)
         return changed
 
 

@@ -1,7 +1,9 @@
 """How far one transcript has been read, and what that showed. Every method may block on the disk."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import chain, islice
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -10,11 +12,14 @@ from msgspec.structs import replace
 from farpane.agents.transcripts import Message, Receipt, Segment, ToolCall, Transcripts
 from farpane.conversations import marks
 from farpane.conversations.digest import Digest
-from farpane.conversations.paging import build_page, find_block
+from farpane.conversations.items import item_of
+from farpane.conversations.moments import call_at
+from farpane.conversations.paging import Built, build_page, find_block, page_after, page_around
 from farpane.conversations.projection import Projection
 from farpane.conversations.reader import Placed, Reader, open_reader
 from farpane.refusal import Refusal
 from farpane.render.clip import WHOLE
+from farpane.render.media import RUN
 from farpane.wire.conversations import Item, Page
 
 # One step reads at most this much, which bounds memory and the size of a notification.
@@ -63,7 +68,14 @@ class Tail:
         return self.segments[-1].path if self.segments else None
 
     def locate(self) -> None:
-        self.segments = self.transcripts.locate(self.home, self.conversation)
+        root, *calls = self.conversation.split(RUN)
+        segments = self.transcripts.locate(self.home, root)
+        try:
+            for call in calls:
+                segments = segments and self.transcripts.run(self.home, segments, call)
+        except OSError:
+            segments = ()
+        self.segments = segments
 
     def mark(self) -> int:
         stat = self._find()
@@ -95,24 +107,48 @@ class Tail:
             self._seen = stat if self._position == end else None
             if reset:
                 self._floor = 0
-            page = self._page(reader, None, watched=True) if reset and render else None
+            page = self._last_page(reader) if reset and render else None
             return Step(replaced or begun or self._position != before, items, page, self._position < end)
 
-    def page(self, before: str | None, *, watched: bool) -> Page:
+    def page(
+        self, before: str | None, *, watched: bool, after: str | None = None, around: str | None = None
+    ) -> Page:
         with self._open() as reader:
-            return self._page(reader, before, watched=watched)
+            if around is not None:
+                built = page_around(reader, self.conversation, self._position, self._marked(around))
+            elif after is not None:
+                built = page_after(reader, self.conversation, self._position, after)
+            else:
+                built = build_page(reader, self.conversation, self._position, before)
+        return self._handed_out(built, watched=watched)
 
     def whole_item(self, item: str) -> Item:
         with self._open() as reader:
             block = find_block(reader, self._position, item)
-        result = block.result
-        if result and result.stored and self.path:
-            file = self.transcripts.stored_output(self.path, result.stored)
-            if file:
-                with file.open(encoding="utf-8", errors="replace") as stored:
-                    output = stored.read(WHOLE.characters + 2)
-                block = replace(block, result=replace(result, output=output, stored=None))
-        return block.item(whole=True)
+            result = block.result
+            if result and result.stored and self.path:
+                file = self.transcripts.stored_output(self.path, result.stored)
+                if file:
+                    with file.open(encoding="utf-8", errors="replace") as stored:
+                        output = stored.read(WHOLE.characters + 2)
+                    block = replace(block, result=replace(result, output=output, stored=None))
+            return item_of(reader, self.conversation, block, whole=True)
+
+    def images(self, item: str) -> Sequence[str]:
+        """In base64. A message's may be in one of the lines just before its own."""
+        with self._open() as reader:
+            block = find_block(reader, self._position, item)
+            call = block.result.call if block.result else None
+            own = next(reader.lines.forward(block.answered if call else block.start, self._position))
+            has_some = isinstance(block.entry, Message) and block.entry.images
+            lines = chain([own], islice(reader.lines.backward(block.start), 3 if has_some else 0))
+            return next(
+                filter(None, (self.transcripts.images(data or b"", call) for _, _, data in lines)), ()
+            )
+
+    def calls_at(self, moments: Iterable[int]) -> dict[int, str | None]:
+        with self._open() as reader:
+            return {moment: call_at(reader, self._position, moment) for moment in moments}
 
     def prompts(self, mark: int) -> list[Prompt]:
         since = marks.position_of(self.segments, mark)
@@ -151,7 +187,7 @@ class Tail:
     @contextmanager
     def _open(self) -> Iterator[Reader]:
         try:
-            with open_reader(self.transcripts, self.segments) as reader:
+            with open_reader(self.transcripts, self.segments, subagent=RUN in self.conversation) as reader:
                 yield reader
         except OSError as error:
             raise Refusal("unreadable", f"The transcript cannot be read: {error.strerror}.") from error
@@ -187,10 +223,17 @@ class Tail:
             reader.rewinds_to(placed) is not None for placed in records
         ):
             return True, []
-        return False, [block.item() for block in blocks]
+        return False, [item_of(reader, self.conversation, block) for block in blocks]
 
-    def _page(self, reader: Reader, before: str | None, *, watched: bool) -> Page:
-        built = build_page(reader, self._position, before)
+    def _marked(self, mark: str) -> int:
+        if not re.fullmatch(r"-?[0-9]{1,20}", mark):
+            raise Refusal("bad_cursor", "That is not a place in this conversation. Search again.")
+        return marks.position_of(self.segments, int(mark))
+
+    def _last_page(self, reader: Reader) -> Page:
+        return self._handed_out(build_page(reader, self.conversation, self._position), watched=True)
+
+    def _handed_out(self, built: Built, *, watched: bool) -> Page:
         self._projection.running |= built.running
         if watched:
             self._floor = max(self._floor, built.start)

@@ -23,6 +23,6 @@ media       div.media holds any of img[src][alt], video[src][aria-label], a.chip
             An image or a video can fail to load, and the app then shows its label as span.chip.deleted.
 diff        div.diff > div.line, also .add, .del, .same or .hunk; data-n is the line's number, if known.
             In a project's diffs, lines hold Pygments' spans.
-source      div.source > div.line[data-n], with Pygments' spans: a file in the viewer.
+source      div.source > div.line.same[data-n], with Pygments' spans: a file in the viewer.
 clipping    Clipped content ends with button.more. Content too long even for that ends with p.cut.
 """

@@ -1,11 +1,13 @@
-"""Diffs."""
+"""Diffs, and numbered lines of a file."""
 
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from itertools import groupby
 from typing import NamedTuple
 
 from farpane.agents.transcripts import Change, Hunk
 from farpane.render.clip import INPUT, Clip
+from farpane.render.code import highlighted_lines
 from farpane.render.text import escape, revealed
 
 # Matching takes time in proportion to old lines times new lines. Past this, all old gives way to all new.
@@ -20,6 +22,12 @@ class Run(NamedTuple):
     style: str
     first: int | None  # the first line's number
     texts: list[str]
+
+
+class Line(NamedTuple):
+    style: str
+    number: int | None
+    text: str
 
 
 def change_runs(change: Change) -> list[Run]:
@@ -59,16 +67,39 @@ def hunk_runs(hunks: Sequence[Hunk]) -> list[Run]:
 def diff(runs: Sequence[Run], clip: Clip) -> str:
     kept = clip.text("\n".join(["\n".join(run.texts) for run in runs if run.texts]), INPUT)
     labels = ((run.style, run.first and run.first + n) for run in runs for n in range(len(run.texts)))
-    rows = []
-    for text, (style, number) in zip(escape(revealed(kept)).split("\n"), labels, strict=False):
-        numbered = f' data-n="{number}"' if number else ""
-        rows.append(f'<div class="line {style}"{numbered}>{text}</div>')
+    texts = escape(revealed(kept)).split("\n")
+    rows = (_row(style, number, text) for text, (style, number) in zip(texts, labels, strict=False))
     return f'<div class="diff">{"".join(rows)}</div>'
+
+
+def highlighted_diff(lines: Sequence[Line], language: str) -> str:
+    """Each side of each hunk is highlighted as the stretch of code that it is."""
+    rows = []
+    for is_heading, group in groupby(lines, lambda line: line.style == "hunk"):
+        hunk = list(group)
+        lexed = "" if is_heading else language
+        old = iter(highlighted_lines([line.text for line in hunk if line.style != "add"], lexed))
+        new = iter(highlighted_lines([line.text for line in hunk if line.style != "del"], lexed))
+        for style, number, _ in hunk:
+            before = "" if style == "add" else next(old)
+            rows.append(_row(style, number, before if style == "del" else next(new)))
+    return f'<div class="diff">{"".join(rows)}</div>'
+
+
+def source(lines: Sequence[Line], language: str) -> str:
+    texts = highlighted_lines([line.text for line in lines], language)
+    rows = (_row(line.style, line.number, text) for line, text in zip(lines, texts, strict=True))
+    return f'<div class="source">{"".join(rows)}</div>'
 
 
 def stat(runs: Sequence[Run]) -> str:
     added, deleted = (sum(len(run.texts) for run in runs if run.style == style) for style in ("add", "del"))
     return f'<span class="stat"><ins>+{added}</ins><del>−{deleted}</del></span>'
+
+
+def _row(style: str, number: int | None, html: str) -> str:
+    numbered = f' data-n="{number}"' if number else ""
+    return f'<div class="line {style}"{numbered}>{html}</div>'
 
 
 def _heading(text: str) -> Run:

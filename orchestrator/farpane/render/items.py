@@ -1,5 +1,7 @@
 """Entries as the HTML of items."""
 
+from collections.abc import Sequence
+
 from farpane.agents.transcripts import (
     Code,
     Message,
@@ -14,8 +16,17 @@ from farpane.agents.transcripts import (
 from farpane.render.clip import INPUT, MESSAGE, WHOLE, Clip
 from farpane.render.code import MAX_HIGHLIGHTED, code_block
 from farpane.render.markdown import markdown
+from farpane.render.media import (
+    MAX_SHOWN,
+    Attached,
+    Place,
+    attachment,
+    gallery,
+    project_media,
+    recorded_images,
+)
 from farpane.render.text import escape, plain, revealed
-from farpane.render.tools import IMAGE, card, output_block
+from farpane.render.tools import card, output_block
 from farpane.wire.conversations import ItemKind
 
 # What rendering takes, in microseconds. Pages are sized by these rather than by a clock.
@@ -26,19 +37,27 @@ _PER_CODE_CHARACTER = 1.4
 _COMMON_LANGUAGES = ("python", "bash", "typescript", "javascript", "json")
 
 
-def render(entry: Shown, result: ToolResult | None = None, *, whole: bool = False) -> tuple[ItemKind, str]:
+def render(
+    entry: Shown,
+    result: ToolResult | None = None,
+    *,
+    place: Place,
+    attached: Sequence[Attached] = (),
+    whole: bool = False,
+) -> tuple[ItemKind, str]:
     clip = Clip(WHOLE if whole else None)
     match entry:
         case Message():
-            return "user", _message(entry, clip)
+            media = gallery([*recorded_images(place, entry.images), *map(attachment, attached)])
+            return "user", media + _message(entry, clip)
         case Reply(text):
-            return "assistant", _prose(text, clip)
+            return "assistant", _reply(text, place, clip)
         case Thinking(text):
             return "thinking", f'<details class="thinking">{_folded("Thinking", text, clip)}</details>'
         case Notice():
             return "notice", _notice(entry, clip)
         case ToolCall():
-            return "tool", card(entry, result, clip)
+            return "tool", card(entry, result, place, clip)
 
 
 def cost(entry: Shown) -> float:
@@ -71,6 +90,13 @@ def _prose(text: str, clip: Clip) -> str:
     return markdown(clip.text(text, MESSAGE)) + clip.ending()
 
 
+def _reply(text: str, place: Place, clip: Clip) -> str:
+    linked: list[str] = []
+    prose = markdown(clip.text(text, MESSAGE), linked) + clip.ending()
+    paths = list(dict.fromkeys(linked))[:MAX_SHOWN]
+    return prose + gallery(project_media(path, conversation=place.conversation) for path in paths)
+
+
 def _folded(summary: str, text: str, clip: Clip) -> str:
     return f"<summary>{summary}</summary>{_prose(text, clip)}"
 
@@ -79,7 +105,7 @@ def _message(message: Message, clip: Clip) -> str:
     text = clip.text(message.text, MESSAGE)
     if message.kind == "command":
         return f'<div class="text command">{escape(revealed(text))}</div>{clip.ending()}'
-    return f'<div class="text">{IMAGE * message.images}{escape(plain(text))}</div>{clip.ending()}'
+    return f'<div class="text">{escape(plain(text))}</div>{clip.ending()}' if text else ""
 
 
 def _notice(notice: Notice, clip: Clip) -> str:

@@ -16,11 +16,12 @@ MAX_MARKS = 20_000
 _TABLE_RULE = re.compile(r"^[ \t>:|-]+$", re.MULTILINE)
 
 
-def markdown(text: str) -> str:
+def markdown(text: str, media: list[str] | None = None) -> str:
+    """The paths of the images and videos that it links to are added to `media`."""
     source = plain(text)
     if len(source) > MAX_CHARACTERS or _marks(source) > MAX_MARKS:
         return f'<div class="text">{escape(source)}</div>'
-    rendered: str = _parser().render(source)
+    rendered: str = _parser().render(source, {"media": [] if media is None else media})
     return rendered
 
 

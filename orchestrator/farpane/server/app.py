@@ -22,6 +22,7 @@ from farpane.server.gate import Gate, refusal_response
 from farpane.server.routes import ROUTES, AppState, Parts
 from farpane.server.rpc import INTERNAL, TOO_LARGE, Dispatcher, log_failure
 from farpane.server.static import StaticFiles
+from farpane.server.transfers import TRANSFERS
 
 if TYPE_CHECKING:
     from farpane.server.services import Services
@@ -57,7 +58,7 @@ def create_app(
             yield
 
     app = Litestar(
-        ROUTES,
+        [*ROUTES, *TRANSFERS],
         state=AppState({"parts": parts}, deep_copy=False),
         lifespan=[lifespan],
         exception_handlers={Exception: _explain},

@@ -42,11 +42,13 @@ _STATUS = {
     "dictation_missing": 501,
 }
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; "
-    "media-src 'self' blob:; font-src 'self'; manifest-src 'self'; worker-src 'self'; connect-src 'self'; "
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+    "media-src 'self'; font-src 'self'; manifest-src 'self'; worker-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
+# Each is sent unless a route sets its own.
 _SAFETY_HEADERS = [
+    (b"cache-control", b"no-store"),
     (b"content-security-policy", _POLICY.encode()),
     (b"x-content-type-options", b"nosniff"),
     (b"x-frame-options", b"DENY"),
@@ -112,10 +114,9 @@ class Gate:
 def _with_safety_headers(send: Send) -> Send:
     async def send_safely(message: Message) -> None:
         if message["type"] == "http.response.start":
-            headers = [*message["headers"], *_SAFETY_HEADERS]
-            if all(name != b"cache-control" for name, _ in headers):
-                headers.append((b"cache-control", b"no-store"))
-            message["headers"] = headers
+            headers = list(message["headers"])
+            given = {name for name, _ in headers}
+            message["headers"] = headers + [header for header in _SAFETY_HEADERS if header[0] not in given]
         await send(message)
 
     return send_safely

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from farpane.agents.claude import calls, keys, pasting, screen, witness
+from farpane.agents.claude.commands import ClaudeCatalogue
 from farpane.agents.claude.history import ClaudeHistory
 from farpane.agents.claude.transcript import ClaudeTranscripts
 from farpane.agents.protocol import Agent, Habits
@@ -12,6 +13,7 @@ class ClaudeCode(Agent):
     command = ("claude",)
     transcripts = ClaudeTranscripts()
     history = ClaudeHistory()
+    catalogue = ClaudeCatalogue()
     pickers: Mapping[str, str] = {"model": "/model", "effort": "/effort"}
     habits = Habits(deaf=0.2, transcript_lag=0.25)
 

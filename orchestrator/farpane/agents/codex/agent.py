@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from farpane.agents.codex import calls, keys, screen, witness
+from farpane.agents.codex.commands import CodexCatalogue
 from farpane.agents.codex.history import CodexHistory
 from farpane.agents.codex.transcript import CodexTranscripts
 from farpane.agents.protocol import Agent, Habits
@@ -13,6 +14,7 @@ class Codex(Agent):
     command = ("codex", "--no-daemon", "-c", 'tui.terminal_title=["activity","thread-id","project"]')
     transcripts = CodexTranscripts()
     history = CodexHistory()
+    catalogue = CodexCatalogue()
     pickers: Mapping[str, str] = {"model": "/model", "permissions": "/permissions"}
     identify_command = "/status"
     habits = Habits(draw_lag=0.25, reports_waits=False, steers=True, submits=4, records_all=False)

@@ -7,14 +7,12 @@ from farpane.wire.conversations import ConversationParams, ItemParams, Page, Pag
 
 @method("conversation.page")
 async def page(call: Call, params: PageParams) -> Page:
-    return await call.services.conversations.page(params.conversation, params.before)
+    return await call.services.conversations.page(params)
 
 
 @method("conversation.watch")
 async def watch(call: Call, params: PageParams) -> Page:
-    latest, cancel = await call.services.conversations.watch(
-        params.conversation, params.before, call.watcher.notify
-    )
+    latest, cancel = await call.services.conversations.watch(params, call.watcher.notify)
     call.watcher.keep(f"conversation {params.conversation}", cancel)
     return latest
 
@@ -27,4 +25,5 @@ async def unwatch(call: Call, params: ConversationParams) -> Done:
 
 @method("conversation.item")
 async def whole_item(call: Call, params: ItemParams) -> WholeItem:
-    return WholeItem(await call.services.conversations.whole_item(params.conversation, params.item))
+    conversations = call.services.conversations
+    return WholeItem(await conversations.read(params.conversation, lambda tail: tail.whole_item(params.item)))

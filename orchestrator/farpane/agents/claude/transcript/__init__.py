@@ -2,11 +2,13 @@
 
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
 
 from farpane.agents.claude.transcript.records import read_record
+from farpane.agents.lenient import listed, member, parsed, string
 from farpane.agents.transcripts import Record, Segment, Subagent
 
 # Older versions never mark a subagent as finished, so only the most recently active are considered.
@@ -15,6 +17,7 @@ MAX_SUBAGENTS = 32
 
 class _SubagentMeta(msgspec.Struct, rename="camel"):
     agent_type: str = "subagent"
+    tool_use_id: str = ""
     finished: bool = False
 
 
@@ -36,15 +39,37 @@ class ClaudeTranscripts:
         return [home / "projects", *map(Path, _projects(home))]
 
     def subagents(self, path: Path) -> list[Subagent]:
-        files = sorted((path.with_suffix("") / "subagents").glob("agent-*.jsonl"), key=_modified)
+        files = _runs(path)
         metas = ((file, _meta(file)) for file in files[-MAX_SUBAGENTS:])
         return [Subagent(meta.agent_type, file) for file, meta in metas if not meta.finished]
 
+    def run(self, home: Path, segments: Sequence[Segment], call: str) -> list[Segment]:
+        files = reversed(_runs(segments[-1].path))
+        return next(([Segment(file)] for file in files if _meta(file).tool_use_id == call), [])
+
+    def images(self, line: bytes, call: str | None) -> list[str]:
+        record = parsed(line)
+        blocks = listed(member(record, "message", "content") or member(record, "attachment", "prompt"))
+        if call:
+            results = (block for block in blocks if member(block, "tool_use_id") == call)
+            blocks = listed(member(next(results, None), "content"))
+        return [string(member(each, "source", "data")) for each in blocks if member(each, "type") == "image"]
+
     def stored_output(self, path: Path, name: str) -> Path | None:
         # A tool can print any path in the form that names stored output, so only the last part counts.
-        folder = path.parent.resolve() / path.stem / "tool-results"
+        own = _own_folder(path)
+        folder = own.parent.resolve() / own.name / "tool-results"
         file = Path(os.path.realpath(folder / Path(name).name))
         return file if file.parent == folder and file.is_file() else None
+
+
+def _own_folder(path: Path) -> Path:
+    """A conversation shares it with its subagents, at any depth."""
+    return path.parents[1] if path.parent.name == "subagents" else path.with_suffix("")
+
+
+def _runs(path: Path) -> list[Path]:
+    return sorted((_own_folder(path) / "subagents").glob("agent-*.jsonl"), key=_modified)
 
 
 def _projects(home: Path) -> list[str]:

@@ -48,6 +48,10 @@ class Outcome(Struct, rename="camel"):
     structured_patch: object = None
     answers: object = None
     is_async: object = None
+    task: object = None
+    tasks: object = None
+    task_id: object = None
+    status_change: object = None
 
 
 class Line(Struct, rename="camel"):

@@ -3,8 +3,20 @@
 from collections.abc import Mapping
 
 from farpane.agents.claude.transcript.schema import Block, Line, Outcome, blocks, images_in, text_of
-from farpane.agents.lenient import as_fields, first_string, given, member, question_field, string
-from farpane.agents.transcripts import Change, Code, Fields, Hunk, Part, Prose, ToolCall, ToolKind, ToolResult
+from farpane.agents.claude.transcript.tasks import reported_tasks
+from farpane.agents.lenient import as_fields, first_string, given, member, question_field, string, task
+from farpane.agents.transcripts import (
+    Change,
+    Code,
+    Fields,
+    Hunk,
+    Part,
+    Prose,
+    Tasks,
+    ToolCall,
+    ToolKind,
+    ToolResult,
+)
 
 # Each tool's kind, and the input that says what it acts on.
 _TOOLS: dict[str, tuple[ToolKind, str]] = {
@@ -22,6 +34,11 @@ _TOOLS: dict[str, tuple[ToolKind, str]] = {
     "WebSearch": ("web", "query"),
     "Agent": ("agent", "description"),
     "Task": ("agent", "description"),
+    "TodoWrite": ("tasks", ""),
+    "TaskCreate": ("tasks", "subject"),
+    "TaskUpdate": ("tasks", "subject"),
+    "TaskGet": ("tasks", ""),
+    "TaskList": ("tasks", ""),
     "ExitPlanMode": ("plan", "plan"),
     "AskUserQuestion": ("question", "questions"),
 }
@@ -64,6 +81,7 @@ def tool_result(block: Block, line: Line) -> ToolResult:
         answers=as_fields(answers) if answers else None,
         images=images_in(content),
         stored=stored,
+        tasks=reported_tasks(outcome),
     )
 
 
@@ -96,6 +114,9 @@ def _take_parts(name: str, kind: ToolKind, inputs: dict[str, object]) -> list[Pa
         return [Prose(take("plan"))]
     if kind == "agent" and has("prompt"):
         return [Prose(take("prompt"))]
+    if kind == "tasks" and (todos := given(inputs.get("todos"), list)):
+        del inputs["todos"]
+        return [Tasks(tuple(task(member(each, "content"), member(each, "status")) for each in todos))]
     if kind == "question" and (questions := given(inputs.get("questions"), list)):
         del inputs["questions"]
         return [Fields(tuple(map(question_field, questions)))]

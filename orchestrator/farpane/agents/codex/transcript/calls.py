@@ -13,8 +13,8 @@ from msgspec.structs import replace
 
 from farpane.agents.codex.transcript.patches import patch_alias, patch_parts, read_patch
 from farpane.agents.codex.transcript.script import invocations
-from farpane.agents.lenient import as_fields, first_string, listed, member, question_field, string
-from farpane.agents.transcripts import Code, Fields, Part, Prose, ToolCall, ToolKind
+from farpane.agents.lenient import as_fields, first_string, listed, member, question_field, string, task
+from farpane.agents.transcripts import Code, Fields, Part, Prose, Tasks, ToolCall, ToolKind
 
 # A proposed plan is a call that waits for the next turn to begin, so all can share an id.
 PLAN = "plan"
@@ -78,11 +78,8 @@ def _call(id: str, name: str, argument: object) -> ToolCall:
     ):
         return ToolCall(id, "Question", inputs, "question", asked[0][0], (Fields(asked),))
     if name == "update_plan" and (steps := listed(inputs.get("plan"))):
-        pairs = tuple(
-            (string(member(s, "status")).replace("_", " "), string(member(s, "step"))) for s in steps
-        )
-        current = next((step for status, step in pairs if status != "completed"), "All done")
-        return ToolCall(id, "Steps", inputs, "other", current, (Fields(pairs), *_rest(inputs, "plan")))
+        tasks = Tasks(tuple(task(member(step, "step"), member(step, "status")) for step in steps))
+        return ToolCall(id, "Steps", inputs, "tasks", parts=(tasks, *_rest(inputs, "plan")))
     return ToolCall(
         id, name or "Tool", inputs, _KINDS.get(name, "other"), first_string(inputs), _rest(inputs)
     )

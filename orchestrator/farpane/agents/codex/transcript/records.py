@@ -27,8 +27,21 @@ from farpane.agents.transcripts import (
     ToolResult,
 )
 
-_BOOKKEEPING = ("session_meta", "world_state", "compacted", "token_usage_record")
-_UNSHOWN_RESPONSES = ("additional_tools", "reasoning", "tool_search_call", "tool_search_output", "compaction")
+_BOOKKEEPING = (
+    "session_meta",
+    "world_state",
+    "compacted",
+    "token_usage_record",
+    "inter_agent_communication_metadata",
+)
+_UNSHOWN_RESPONSES = (
+    "additional_tools",
+    "reasoning",
+    "tool_search_call",
+    "tool_search_output",
+    "compaction",
+    "agent_message",
+)
 _TURN_STARTS = ("task_started", "turn_started")
 _INJECTED = re.compile(r"\s*<(environment_context|user_instructions)>.*</\1>\s*", re.DOTALL)
 

@@ -7,7 +7,7 @@ file's header names the file that it continues, by the last id in its name, and 
 import os
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -22,6 +22,7 @@ MAX_HEADER = 4_000_000
 _ID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _NAME = re.compile(rf"rollout-[\dT-]*?({_ID})(?:_({_ID}))?\.jsonl")
 _TIMED_ID = re.compile(r"([0-9a-f]{8})-([0-9a-f]{4})-7")  # a version 7 UUID begins with its time
+_ORDINAL = re.compile(rb'"ordinal": ?(\d+)')
 _DAY = timedelta(days=1)
 
 
@@ -72,6 +73,37 @@ def chain(home: Path, thread: str) -> list[Segment]:
             length = max(0, min(length, path.stat().st_size))
             segments.insert(0, Segment(path, length, own.index(path) if path in own else -1))
     return segments
+
+
+def spawned(home: Path, parent: Sequence[Segment], call: str) -> list[Segment]:
+    """The rollout of the thread that a `spawn_agent` call began, without the history that it inherited."""
+    threads = (_spawned_thread(segment.path, call) for segment in reversed(parent))
+    thread = next(filter(None, threads), None)
+    segments = chain(home, thread)[-1:] if thread else []
+    if not segments:
+        return []
+    path = segments[0].path
+    inherited = given(member(_meta(path), "subagent_history_start_ordinal"), int) or 0
+    skip = 0
+    with path.open("rb") as file:
+        for line in file:
+            ordinal = _ORDINAL.search(line, 0, 100)
+            if not ordinal or int(ordinal[1]) >= inherited:
+                return [Segment(path, skip=skip)]
+            skip += len(line)
+    return []
+
+
+def _spawned_thread(path: Path, call: str) -> str | None:
+    """Newer versions name it in an item with the call's id, and older ones in the call's output."""
+    needle = f'"{call}"'.encode()
+    with path.open("rb", buffering=1 << 20) as file:
+        for payload in (member(parsed(line), "payload") for line in file if needle in line):
+            output = parsed(string(member(payload, "output")))
+            thread = string(member(payload, "item", "agent_thread_id") or member(output, "agent_id"))
+            if re.fullmatch(_ID, thread):
+                return thread
+    return None
 
 
 def current_folders(home: Path) -> list[Path]:
