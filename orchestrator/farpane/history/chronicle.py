@@ -22,7 +22,7 @@ from farpane.sessions.provenance import provenance
 from farpane.sessions.roster import Roster
 from farpane.sessions.session import LiveSession
 from farpane.sessions.writer import Writer
-from farpane.wire.history import Conversation, ConversationList, Hit
+from farpane.wire.history import Conversation, ConversationList, Hit, ListParams
 
 FIRST_SWEEP = 5.0  # seconds after the start, so that the index is built before anyone searches
 
@@ -57,16 +57,20 @@ class Chronicle:
         self.search.want(survey.entries)
         return survey
 
-    async def list(self, query: str | None, cwd: str | None, limit: int | None) -> ConversationList:
+    async def list(self, params: ListParams) -> ConversationList:
         survey = await self.survey()
-        if query := (query or "").strip():
+        if query := (params.query or "").strip():
             await self.search.catch_up()
-        rows = [row for row in self._titled(survey) if cwd in (None, row.cwd)]
+        rows = self._titled(survey)
+        if params.cwd is not None or params.conversation is not None:
+            rows = [
+                row for row in rows if params.cwd in (None, row.cwd) and params.conversation in (None, row.id)
+            ]
         if query:
             matches = await self.search.ask(lambda index: index.matches(query)) or {}
             words = folded(query).split()
             rows = [row for row in rows if row.id in matches or _has_all(row.title, words)]
-        total, rows = len(rows), rows[:limit]
+        total, rows = len(rows), rows[: params.limit]
         if query:
             shown = [matches[row.id] for row in rows if row.id in matches]
             hits: dict[int, Hit] = await self.search.ask(lambda index: index.hits(query, shown)) or {}

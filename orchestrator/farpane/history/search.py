@@ -49,12 +49,17 @@ class Search:
 
     def want(self, entries: Mapping[str, Entry]) -> None:
         """Index these. Asking again after a failure tries again."""
-        if entries is not self._wanted or self.progress.problem:
+        if not entries and self._wanted is self._indexed and not self._path.exists():
+            self._tell(IndexProgress(building=False, percent=100))
+            self._answerable.set()
+        elif entries is not self._wanted or self.progress.problem:
             self._wanted = entries
             self._hold_searches()
             self._bell.ring()
 
     def rebuild(self) -> None:
+        if self._wanted is None:
+            return  # there is no index, and nothing to put in one
         self._discard, self._readable, self._indexed = True, False, None
         self._tell(IndexProgress(building=True, percent=0))
         self._hold_searches()
@@ -121,6 +126,7 @@ class Search:
                     process.kill()
 
     async def _do_job(self, jobs: ByteSendStream, reports: BufferedByteReceiveStream) -> bool:
+        """Whether the indexer can be given another."""
         entries = self._wanted
         assert entries is not None
         sources = [
@@ -152,6 +158,7 @@ class Search:
         return True
 
     def _hold_searches(self) -> None:
+        """Until the next job is done, unless a long build is under way."""
         if self._answerable.is_set() and not (self.progress.building and self._readable):
             self._answerable = anyio.Event()
 

@@ -13,8 +13,9 @@ from farpane.sessions.provenance import provenance
 from farpane.sessions.session import LiveSession
 from farpane_backends.protocol import BackendError
 
-_PRESSES = 8
-_PRESS_PATIENCE = 0.5
+_ROUNDS = 8
+_EFFECT = 0.5
+_SLOW_EXIT = 2.0
 _EXIT_PATIENCE = 8.0
 
 
@@ -22,8 +23,7 @@ async def close_session(session: LiveSession, keyboard: Keyboard) -> None:
     lookout, ours = session.lookout, provenance(session) is not None
     await _press_quit(lookout, keyboard)
     with contextlib.suppress(psutil.Error):
-        lookout.witness.process.terminate()
-        lookout.witness.process.resume()  # a suspended process takes no signal
+        await _signal(lookout)
     if not await _exits(lookout, _EXIT_PATIENCE) and not ours:
         raise Refusal("still_running", f"{session.agent.label} was asked to end, but is still running.")
     if ours:
@@ -35,17 +35,32 @@ async def close_session(session: LiveSession, keyboard: Keyboard) -> None:
     lookout.end()
 
 
+async def _signal(lookout: Lookout) -> None:
+    process, suspended = lookout.witness.process, lookout.process_state() == psutil.STATUS_STOPPED
+    process.terminate()
+    if suspended:
+        process.resume()
+        # In the background it is stopped again when it comes to restore the terminal, and would never end.
+        if not await _exits(lookout, _SLOW_EXIT) and lookout.process_state() == psutil.STATUS_STOPPED:
+            process.kill()
+
+
 async def _press_quit(lookout: Lookout, keyboard: Keyboard) -> None:
-    for _ in range(_PRESSES):
+    pressed = None
+    for _ in range(_ROUNDS):
+        patience = _EFFECT
         with contextlib.suppress(Refusal, BackendError):  # the screen moved, or the agent has just gone
             look = await keyboard.look()
             if (key := lookout.agent.quit_key(look.reading)) is None or look.suspended:
                 return
             if look.capture.hindrance == "scrollback":
                 await lookout.backend.leave_scrollback(lookout.pane)
-                continue
-            await keyboard.write(Step((key,)), look)
-        if await _exits(lookout, _PRESS_PATIENCE):
+            elif key == pressed:  # it may be on its way out, and a second Ctrl+C would cut that short
+                pressed, patience = None, _SLOW_EXIT
+            else:
+                await keyboard.write(Step((key,)), look)
+                pressed = key
+        if await _exits(lookout, patience):
             return
 
 

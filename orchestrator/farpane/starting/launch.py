@@ -43,9 +43,9 @@ class Launcher:
         self._roster, self._private_folder, self._environ = roster, private_folder, environ
 
     async def launch(self, host: Host, folder: Path, order: Order) -> LiveSession:
-        """Returns once the agent is up. After a Refusal there is neither agent nor pane."""
+        """Returns once the agent is up. After a Refusal its pane is closed."""
         with TemporaryDirectory(prefix="start-", dir=self._private_folder) as scratch:
-            file = Path(scratch, "order")
+            file, pane = Path(scratch, "order"), None
             await anyio.Path(file).write_text(self._written(folder, order))
             try:
                 pane = await host.backend.open(folder, self._command(file))
@@ -53,11 +53,12 @@ class Launcher:
                     return await self._arrival(host, pane)
                 refusal = await _stalled(host, pane, order.agent, file)
             except (PaneGone, NotRunning):  # a server ends with its last pane
-                raise _exited(order.agent, file) from None
+                refusal = _exited(order.agent, file)
             except BackendError as error:
-                raise Refusal("backend_unreachable", str(error)) from None
-        with contextlib.suppress(BackendError):
-            await host.backend.close(pane)
+                refusal = Refusal("backend_unreachable", str(error))
+        if pane:
+            with contextlib.suppress(BackendError):
+                await host.backend.close(pane)
         raise refusal
 
     def _command(self, order: Path) -> list[str]:

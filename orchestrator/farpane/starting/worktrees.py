@@ -11,6 +11,7 @@ from farpane.refusal import Refusal
 from farpane.roots import within_roots
 
 FOLDER = ".worktrees"
+PATIENCE = 120  # seconds; a checkout runs the repository's hooks and filters, as it would at the desk
 
 
 @contextlib.asynccontextmanager
@@ -39,7 +40,11 @@ async def new_worktree(folder: Path, branch: str, roots: Sequence[str]) -> Async
         except (_GitFailed, OSError) as failure:
             raise Refusal("worktree_failed", f"The worktree could not be made: {failure}") from None
         place = path / folder.relative_to(top) if folder.is_relative_to(top) else path
-        yield within_roots(place, roots) if place.is_dir() else path
+        try:
+            yield within_roots(place, roots) if place.is_dir() else path
+        except anyio.get_cancelled_exc_class():
+            undo.pop_all()  # Farpane is stopping, and an agent may already be at work there
+            raise
         undo.pop_all()
 
 
@@ -73,12 +78,14 @@ class _GitFailed(Exception):
 
 async def _git(folder: Path, *arguments: str) -> str:
     try:
-        with anyio.CancelScope(shield=True):  # half of a step could not be undone
+        with anyio.fail_after(PATIENCE, shield=True):  # half of a step could not be undone
             done = await anyio.run_process(
                 ["git", *arguments], cwd=folder, check=False, start_new_session=True
             )
+    except TimeoutError:
+        raise _GitFailed(f"git took more than {PATIENCE} seconds.") from None
     except FileNotFoundError:
-        raise Refusal("no_git", "A worktree needs git, which is not installed.") from None
+        raise Refusal("git_missing", "A worktree needs git, which is not installed.") from None
     if done.returncode:
         raise _GitFailed(" ".join(done.stderr.decode(errors="replace").split())[:300] or "git failed.")
     return os.fsdecode(done.stdout).removesuffix("\n")

@@ -46,6 +46,7 @@ class ListParams(Params, frozen=True):
     query: Annotated[str, Meta(max_length=1000)] | None = None
     limit: Annotated[int, Meta(ge=0)] | None = None  # null: all of them
     cwd: str | None = None  # only this project's
+    conversation: str | None = None  # only this one
 
 
 class ResumeParams(LaunchParams, frozen=True, kw_only=True):

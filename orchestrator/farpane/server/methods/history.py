@@ -8,7 +8,7 @@ from farpane.wire.starting import Started
 
 @method("conversations.list")
 async def list_conversations(call: Call, params: ListParams) -> ConversationList:
-    return await call.services.chronicle.list(params.query, params.cwd, params.limit)
+    return await call.services.chronicle.list(params)
 
 
 @method("conversation.resume")
