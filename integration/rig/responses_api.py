@@ -25,7 +25,7 @@ __all__ = [
     "text",
 ]
 
-INJECTED = ("<environment_context", "<turn_aborted", "<user_shell_command", "# AGENTS.md")
+INJECTED = ("<environment_context", "<turn_aborted", "<user_shell_command", "<skill>", "# AGENTS.md")
 USAGE = {
     "input_tokens": 12000,
     "input_tokens_details": {"cached_tokens": 8000},
@@ -142,7 +142,7 @@ class _Handler(Handler):
 
 
 def _call(block):
-    named = {"call_id": _id("call"), "name": block["name"]}
+    named = {"call_id": _id("call")} | {key: block[key] for key in ("name", "namespace") if key in block}
     if isinstance(block["input"], str):
         return {"type": "custom_tool_call", "id": _id("ctc"), **named, "input": block["input"]}
     return {"type": "function_call", "id": _id("fc"), **named, "arguments": json.dumps(block["input"])}

@@ -1,17 +1,16 @@
 """The lines of a transcript, in constant memory whatever their length."""
 
 import os
-import time
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
 from farpane.agents.transcripts import Segment
+from farpane.pacing import Pacer
 
 MAX_LINE = 32_000_000
 CHUNK = 64 * 1024
 CHECKED = 4096
-PAUSE_EVERY = 0.005
 
 # Its start, its end, and its bytes unless there are more than MAX_LINE.
 Line = tuple[int, int, bytes | None]
@@ -39,10 +38,10 @@ class Lines:
         ]
         self.size = sum(length for _, _, length in self._segments)
         self.bytes_searched = 0
-        self._paused = time.monotonic()
+        self._pacer = Pacer()
 
     def read(self, start: int, end: int) -> bytes:
-        self._pause()
+        self._pacer.pause()
         pieces = []
         for file, skip, length in self._segments:
             if (count := min(end, length) - max(start, 0)) > 0:
@@ -93,10 +92,3 @@ class Lines:
         """Where the line that holds `position` begins, given that a line begins at `floor`."""
         newline = self.find_last(b"\n", floor, position)
         return floor if newline is None else newline + 1
-
-    def _pause(self) -> None:
-        # Each read drops the GIL and takes it straight back, which restarts the wait after which Python
-        # would hand it over. Without a real sleep, a long scan starves the event loop.
-        if time.monotonic() - self._paused > PAUSE_EVERY:
-            time.sleep(0.0001)
-            self._paused = time.monotonic()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import PurePosixPath
 
+from farpane.pacing import paced
 from farpane.projects.excerpts import MAX_BYTES, TOO_LARGE, excerpt, is_binary, lines_of
 from farpane.projects.project import Project, as_text, reading
 from farpane.render.diff import Line, source
@@ -19,11 +20,11 @@ def list_folder(project: Project, path: str) -> ProjectFolder:
     folder = project.resolve(path)
     inside = PurePosixPath(as_text(str(folder.relative_to(project.root))))
     with reading(path), os.scandir(folder) as scan:
-        found = [entry for entry in scan if entry.name != ".git"]
+        found = [entry for entry in paced(scan) if entry.name != ".git"]
     found.sort(key=lambda entry: (not _is_folder(entry), entry.name.casefold()))
     entries = [
         FolderEntry(name := as_text(entry.name), str(inside / name), _is_folder(entry), _size(entry))
-        for entry in found[:MAX_ENTRIES]
+        for entry in paced(found[:MAX_ENTRIES])
     ]
     return ProjectFolder("/".join(inside.parts), entries, len(found) - len(entries))
 

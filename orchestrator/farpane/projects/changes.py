@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from farpane.pacing import paced
 from farpane.projects.excerpts import is_binary
 from farpane.projects.git import NO_SUBMODULES, Git
 from farpane.projects.project import Project, as_text
@@ -51,7 +52,7 @@ def changes(project: Project) -> Changes:
             *(_count_new(project, as_text(path)) if kind == "untracked" else counts.get(path, (0, 0))),
             old_path=as_text(old_path) if old_path else None,
         )
-        for path, kind, staged, unstaged, old_path in listed
+        for path, kind, staged, unstaged, old_path in paced(listed)
     ]
     branch, commit = headers["branch.head"], headers["branch.oid"]
     ahead, behind = (abs(int(count)) for count in headers.get("branch.ab", "0 0").split())
@@ -66,9 +67,9 @@ def changes(project: Project) -> Changes:
     )
 
 
-def status(git: Git, *, untracked: bool = True) -> Status:
-    options = ("--porcelain=v2", "-z", "--branch", "--renames", NO_SUBMODULES)
-    fields = iter(git.run("status", *options, "-uall" if untracked else "-uno").split(b"\0")[:-1])
+def status(git: Git, *paths: str) -> Status:
+    options = ("--porcelain=v2", "-z", "--branch", "--renames", "--untracked-files=all", NO_SUBMODULES)
+    fields = iter(git.run("status", *options, "--", *paths).split(b"\0")[:-1])
     headers: dict[str, str] = {}
     entries: dict[bytes, Entry] = {}
     for field in fields:

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from farpane.projects.browsing import view_file
-from farpane.projects.changes import DIFF_OPTIONS, status
+from farpane.projects.changes import DIFF_OPTIONS, Entry, status
 from farpane.projects.excerpts import MAX_BYTES, TOO_LARGE, excerpt, lines_of
 from farpane.projects.git import Git
 from farpane.projects.project import Project, as_text
@@ -34,15 +34,14 @@ def file_diff(project: Project, path: str, side: Side | None, start: int) -> Exc
     is_link = "\0" not in path and os.path.islink(project.root / path)  # noqa: PTH114 (it never raises)
     project.resolve(str(PurePosixPath(path).parent) if is_link else path)
     git = Git(project.root)
-    entry = next((each for each in status(git, untracked=False).entries if as_text(each.path) == path), None)
-    if entry is None:
-        return _untracked(project, git, path, side, start)
+    entry = _entry(git, path)
+    if entry is None or (entry.kind == "untracked" and side == "staged"):
+        raise Refusal("unchanged", f"{path} has no such changes.")
+    if entry.kind == "untracked":
+        return _untracked(project, path, start)
     # git pairs a rename only if it is given both names.
     names = [os.fsdecode(name) for name in (entry.path, entry.old_path) if name]
-    compared = (
-        ["diff-files"] if side == "unstaged" else ["diff-index", *["--cached"] * bool(side), git.base()]
-    )
-    patch = git.run(*compared, "--patch", *DIFF_OPTIONS, "--", *names, limit=MAX_BYTES)
+    patch = git.run(*_comparison(git, side), "--patch", *DIFF_OPTIONS, "--", *names, limit=MAX_BYTES)
     if len(patch) > MAX_BYTES:
         return Excerpt(path, "", f"This diff {TOO_LARGE}")
     if b"\n@@ " in patch:
@@ -54,16 +53,27 @@ def file_diff(project: Project, path: str, side: Side | None, start: int) -> Exc
     return Excerpt(path, "", next(notes, "No lines differ."))
 
 
-def _untracked(project: Project, git: Git, path: str, side: Side | None, start: int) -> Excerpt:
-    if side == "staged" or not git.run(
-        "ls-files", "--others", "--exclude-standard", "--", path or ".", limit=1
-    ):
-        raise Refusal("unchanged", f"{path} has no such changes.")
+def _entry(git: Git, path: str) -> Entry | None:
+    def among(*paths: str) -> Entry | None:
+        return next((entry for entry in status(git, *paths).entries if as_text(entry.path) == path), None)
+
+    # Asking about one path is quick, but a rename then looks like a new file.
+    entry = among(path or ".")
+    return entry if entry and entry.kind != "added" else among()
+
+
+def _comparison(git: Git, side: Side | None) -> list[str]:
+    if side == "unstaged":
+        return ["diff-files", "--ours"]  # a conflict would otherwise come as a three-way diff
+    return ["diff-index", "--cached", git.base()] if side else ["diff-index", git.base()]
+
+
+def _untracked(project: Project, path: str, start: int) -> Excerpt:
     file = project.root / path
     if file.is_symlink():
         return Excerpt(path, "", f"This is a link to {as_text(str(file.readlink()))}.")
     if file.is_dir():
-        return Excerpt(path, "", "This is a folder, or a repository of its own.")
+        return Excerpt(path, "", "This is a repository of its own.")
     return view_file(project, path, start, "add", highlighted_diff)
 
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from farpane.pacing import paced
 from farpane.projects.git import Git
 from farpane.projects.project import as_text
 from farpane.refusal import Refusal
@@ -30,7 +31,7 @@ def project_paths(root: Path) -> list[str]:
 
 def walk(root: Path) -> Iterator[str]:
     """Shallowest first, without hidden folders, installed packages or what symlinks lead to."""
-    return islice(_walk(root, time.monotonic() + WALK_SECONDS), MAX_WALKED)
+    return islice(paced(_walk(root, time.monotonic() + WALK_SECONDS)), MAX_WALKED)
 
 
 def _walk(root: Path, deadline: float) -> Iterator[str]:

@@ -43,9 +43,13 @@ class Project:
 
     def _is_private(self, real: Path) -> bool:
         """The config holds profiles' secrets, and a session in the home folder would reach it."""
-        state = Path(os.path.realpath(state_folder()))
-        is_state = real.is_relative_to(state) and not self.root.is_relative_to(state)
-        return is_state or real == Path(os.path.realpath(config_file()))
+        path, root, state, config = map(_comparable, (real, self.root, state_folder(), config_file()))
+        return path == config or (path.is_relative_to(state) and not root.is_relative_to(state))
+
+
+def _comparable(path: Path) -> Path:
+    """macOS finds a file by its name in any case."""
+    return Path(os.path.realpath(path).casefold())
 
 
 @contextmanager

@@ -34,7 +34,7 @@ _BUILT_IN = {
     "init": "Write an AGENTS.md for this project",
     "permissions": "Choose what it may do unasked",
     "ps": "See commands running in the background",
-    "stop": "End them",
+    "stop": "End commands running in the background",
     "subagents": "Look at a subagent",
     "presets": "Run a saved message",
     "mcp": "See MCP tools",
