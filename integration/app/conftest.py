@@ -1,6 +1,7 @@
 import contextlib
 
 import pytest
+from playwright.sync_api import expect
 
 from integration.rig.phone import Phone, chromium
 from integration.rig.proxy import Proxy
@@ -37,5 +38,27 @@ def phone(proxy, new_phone):
 def pane(claude, phone):
     """Claude Code, started by hand and open on the phone."""
     pane = claude.launch("shop")
+    phone.open("shop")
+    return pane
+
+
+@pytest.fixture
+def configure(server, phone):
+    """Restarts the server with this config.toml."""
+
+    def restart(config):
+        server.stop()
+        expect(phone.connection).to_be_attached()
+        (server.home / "config.toml").write_text(config)
+        server.start()
+        expect(phone.connection).not_to_be_attached()
+
+    return restart
+
+
+@pytest.fixture
+def demo_pane(demo_agent, phone):
+    """The demo agent, open on the phone. It starts faster than Claude Code."""
+    pane = demo_agent.launch()
     phone.open("shop")
     return pane

@@ -41,12 +41,12 @@ def ask(claude, pane, phone):
 
 def tick(phone, label, ticked=True):
     phone.answer(label)
-    expect(phone.button(label)).to_have_attribute("aria-pressed", str(ticked).lower())
+    expect(phone.option(label)).to_have_attribute("aria-pressed", str(ticked).lower())
 
 
 def test_a_single_choice(ask, phone):
     answers = ask(DATABASE)
-    expect(phone.button("SQLite")).to_have_accessible_description("About SQLite")
+    expect(phone.option("SQLite")).to_have_accessible_name("SQLite About SQLite")
     phone.answer("SQLite")
     assert answers() == {"Which database?": "SQLite"}
 
@@ -61,7 +61,7 @@ def test_check_boxes(ask, phone):
     answers = ask(FEATURES)
     for label in "Coupons", "Wishlist", "Reviews":
         tick(phone, label)
-        assert phone.button(label).is_enabled(), "the buttons rested between two check boxes"
+        assert phone.option(label).is_enabled(), "the buttons rested between two check boxes"
     tick(phone, "Wishlist", ticked=False)
     phone.answer("Submit")
     assert answers() == {"Which features?": "Coupons, Reviews"}
@@ -106,7 +106,7 @@ def planning(claude, phone):
 
 
 def test_approving_a_plan(planning, phone):
-    expect(phone.button("Yes, and use auto mode")).to_have_class(re.compile("widen"))
+    expect(phone.option("Yes, and use auto mode")).to_have_class(re.compile("widen"))
     phone.answer("Yes, manually approve edits")
     expect(phone.replies.last).to_have_text("Starting on it.")
     planning.wait_text("manual mode on")
@@ -143,7 +143,7 @@ def test_accepting_an_api_key(claude, phone):
 def test_accepting_the_bypass_warning(claude, phone):
     pane = claude.launch("shop", mode="bypassPermissions", ready=False, env={"IS_SANDBOX": "1"})
     phone.open()
-    expect(phone.button("Yes, I accept")).to_have_class(re.compile("widen"))
+    expect(phone.option("Yes, I accept")).to_have_class(re.compile("widen"))
     phone.answer("Yes, I accept")
     expect_ready(pane, phone)
     expect(phone.page.get_by_text("no permission gate")).to_be_visible()

@@ -32,7 +32,7 @@ def test_options_have_the_terminals_whole_labels_in_its_order(asking, phone):
     assert len(labels) == 4
     expect(phone.options).to_have_count(4)
     for index, label in enumerate(labels):
-        expect(phone.options.nth(index)).to_have_accessible_name(label)
+        expect(phone.options.nth(index).locator(".label")).to_have_text(label)
     expect(phone.options).to_have_class(
         [re.compile(effect) for effect in ("accept", "widen", "widen", "reject")]
     )

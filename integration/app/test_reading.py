@@ -95,7 +95,8 @@ def scroll_to(phone, top):
     words, y = phone.thread.evaluate(
         """(thread, top) => {
             thread.scrollTop = top;
-            const item = [...thread.querySelectorAll(".item.user")].find((it) => it.offsetTop >= top);
+            const inView = (it) => it.getBoundingClientRect().y >= thread.getBoundingClientRect().y;
+            const item = [...thread.querySelectorAll(".item.user")].find(inView);
             return [item.textContent, item.getBoundingClientRect().y];
         }""",
         top,

@@ -7,9 +7,11 @@ with chromium() as browser, Phone(browser) as phone:
     phone.answer("Yes")
 """
 
+import base64
 import contextlib
 import json
 import shutil
+from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
@@ -17,7 +19,21 @@ from integration.rig.waiting import wait
 
 TIMEOUT_MS = 30_000
 PHONE = {"viewport": {"width": 393, "height": 760}, "is_mobile": True, "has_touch": True}
+DESKTOP = {"viewport": {"width": 1180, "height": 760}, "is_mobile": False}
+AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
+AUDIT = """async () => {
+    await new Promise(requestAnimationFrame);
+    const ends = (animation) => animation.timeline === document.timeline
+        && animation.effect.getComputedTiming().endTime < Infinity;
+    for (const animation of document.getAnimations().filter(ends)) animation.finish();
+    const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
+    return violations
+        .filter(({ impact }) => impact === "serious" || impact === "critical")
+        .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+}"""
+# The policy keeps Mermaid's inline styles out of the page on purpose. They apply in the finished picture.
 REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) => {
+    if (event.sourceFile.includes("/assets/mermaid-") && event.blockedURI === "inline") return;
     throw new Error(`${event.violatedDirective} blocked ${event.blockedURI}`);
 })"""
 
@@ -28,9 +44,9 @@ expect.set_options(timeout=TIMEOUT_MS)
 
 
 @contextlib.contextmanager
-def chromium():
+def chromium(*arguments):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=arguments)
         yield browser
         browser.close()
 
@@ -57,6 +73,9 @@ class Phone:
         self.said = page.locator(".item.user")
         self.replies = page.locator(".item.assistant:not(.live)")
         self.bubbles = page.locator(".bubble")
+        self.panel = page.locator(".panel")
+        self.toast = page.locator(".toast:visible")
+        self.heading = page.locator(".page-header h1")
         self.connection = page.locator(".connection")
 
     def __enter__(self):
@@ -64,7 +83,7 @@ class Phone:
 
     def __exit__(self, *exc):
         self.context.close()
-        assert not self.errors
+        assert not self.errors, self.errors
 
     def visit(self, url):
         self.page.goto(url)
@@ -83,12 +102,55 @@ class Phone:
     def tap(self, name):
         self.button(name).tap()
 
+    def follow(self, name):
+        self.page.get_by_role("link", name=name).tap()
+
+    def field(self, name):
+        return self.page.get_by_label(name, exact=True)
+
+    def attach(self, name, content, media_type="application/octet-stream"):
+        self.tap("Add")
+        self.field("Files").set_input_files({"name": name, "mimeType": media_type, "buffer": content})
+
+    def picture(self, width, height, media_type="image/png"):
+        """The bytes of an image, drawn by the browser."""
+        address = self.page.evaluate(
+            """([width, height, type]) => {
+                const canvas = Object.assign(document.createElement("canvas"), { width, height });
+                const pen = canvas.getContext("2d");
+                ["#4353e0", "#f08a12", "#2fb35f"].forEach((colour, stripe) => {
+                    pen.fillStyle = colour;
+                    pen.fillRect((stripe * width) / 3, 0, width, height);
+                });
+                return canvas.toDataURL(type);
+            }""",
+            [width, height, media_type],
+        )
+        return base64.b64decode(address.partition(",")[2])
+
+    def clipboard(self):
+        self.context.grant_permissions(["clipboard-read"])
+        return self.page.evaluate("navigator.clipboard.readText()")
+
+    def audit(self):
+        """Fails if axe-core finds a serious violation on this screen, light or dark."""
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE.read_text())
+        for scheme in "dark", "light":
+            self.page.emulate_media(color_scheme=scheme)
+            expect(self.page.locator("html")).to_have_attribute("data-theme", scheme)
+            violations = self.page.evaluate(AUDIT)
+            assert not violations, "\n".join([scheme, *violations])
+
     def send(self, text):
         self.composer.fill(text)
         self.tap("Send")
 
+    def option(self, label):
+        return self.options.filter(has=self.page.locator(".label").get_by_text(label, exact=True))
+
     def answer(self, label, text=None):
-        self.sheet.get_by_role("button", name=label, exact=True).tap()
+        self.sheet.get_by_role("button", name=label, exact=True).or_(self.option(label)).tap()
         if text is not None:
             self.sheet.get_by_role("textbox").fill(text)
             self.tap("Send answer")

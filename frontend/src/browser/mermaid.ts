@@ -9,8 +9,8 @@ declare const mermaid: {
 
 export interface Picture {
   src: string;
-  width: number;
-  height: number;
+  width?: number;
+  height?: number;
 }
 
 let loading: Promise<unknown> | null = null;
@@ -48,11 +48,15 @@ export async function draw(source: string, dark: boolean): Promise<Picture> {
   });
   try {
     const { svg } = await mermaid.render(`diagram-${randomId()}`, source, stage);
-    // Mermaid gives HTML, and a picture must be XML.
-    const drawing = new DOMParser().parseFromString(svg, "text/html").querySelector("svg") as SVGSVGElement;
-    const { width, height } = drawing.viewBox.baseVal;
-    const xml = new XMLSerializer().serializeToString(drawing);
-    return { src: `data:image/svg+xml,${encodeURIComponent(xml)}`, width, height };
+    // Mermaid writes it as HTML, whose one entity XML lacks.
+    const src = `data:image/svg+xml,${encodeURIComponent(svg.replaceAll("&nbsp;", "\xa0"))}`;
+    await Object.assign(new Image(), { src }).decode();
+    const [, , width, height] =
+      svg
+        .match(/viewBox="([^"]+)"/)?.[1]
+        ?.split(" ")
+        .map(Number) ?? [];
+    return { src, width, height };
   } finally {
     stage.remove();
   }

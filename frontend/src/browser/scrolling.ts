@@ -14,6 +14,8 @@ export class Scroller {
   private following = true;
   private scrollTop = 0;
   private anchor: { element: Element; top: number } | null = null;
+  /** An item to bring near the top, once there is enough below it. */
+  private sought: Element | null = null;
   private readonly sizes = new ResizeObserver(() => this.settle());
 
   constructor(
@@ -36,14 +38,15 @@ export class Scroller {
 
   toEnd(): void {
     this.following = true;
+    this.sought = null;
     this.scrollTop = 0;
     this.settle();
   }
 
   toItem(item: Element): void {
     this.following = false;
-    this.anchor = null;
-    this.frame.scrollTop = this.topOf(item) - this.frame.clientHeight / 4;
+    this.sought = item;
+    this.scrollTop = 0;
     this.settle();
   }
 
@@ -51,10 +54,15 @@ export class Scroller {
     const { frame, anchor } = this;
     const gap = () => frame.scrollHeight - frame.clientHeight - frame.scrollTop;
     // Only the reader moves up: content that arrives widens the gap without doing so.
-    if ((frame.scrollTop < this.scrollTop && gap() > 1) || this.listener.isPartial()) this.following = false;
+    const movedUp = frame.scrollTop < this.scrollTop && gap() > 1;
+    if (movedUp) this.sought = null;
+    if (movedUp || this.listener.isPartial()) this.following = false;
 
     if (this.following) {
       if (gap() > 1) frame.scrollTop = frame.scrollHeight;
+    } else if (this.sought) {
+      frame.scrollTop = this.topOf(this.sought) - frame.clientHeight / 4;
+      if (gap() > 1 || !this.listener.isPartial()) this.sought = null;
     } else if (anchor?.element.isConnected) {
       const shift = this.topOf(anchor.element) - anchor.top;
       if (Math.abs(shift) >= 1) frame.scrollTop += shift;

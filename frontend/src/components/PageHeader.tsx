@@ -10,9 +10,11 @@ interface Props {
   title: string;
   subtitle?: ComponentChildren;
   children?: ComponentChildren;
+  /** Comes before the banners, which would move it as they come and go. */
+  tabs?: ComponentChildren;
 }
 
-export function PageHeader({ up, title, subtitle, children }: Props) {
+export function PageHeader({ up, title, subtitle, children, tabs }: Props) {
   const heading = useRef<HTMLHeadingElement>(null);
   // The link that led here has gone, and a screen reader would be left nowhere.
   useEffect(() => {
@@ -31,6 +33,7 @@ export function PageHeader({ up, title, subtitle, children }: Props) {
         </div>
         {children}
       </header>
+      {tabs}
       {!roomForTwoPanes.value && <Banners />}
     </>
   );

@@ -74,7 +74,7 @@ export function Composer({ id, editing }: { id: string; editing: Signal<Outgoing
       >
         {session && MAY_COMPLETE.test(text.value) && <Picker session={id} text={text} field={field} />}
         {session && !edited && (
-          <Button class="round add" icon="plus" label="Add" action={() => (adding.value = true)} />
+          <Button class="round adder" icon="plus" label="Add" action={() => (adding.value = true)} />
         )}
         <TextArea
           text={text}

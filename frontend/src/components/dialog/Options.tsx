@@ -1,4 +1,4 @@
-import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Dialog, Option } from "../../wire";
 import { Icon } from "../Icon";
 import type { TapGuard } from "../tapGuard";
@@ -47,7 +47,6 @@ function OptionButton({
   onChoose,
   onWrite,
 }: Omit<Props, "dialog"> & { option: Option }) {
-  const descriptionId = useId();
   const { effect, checked } = option;
   const needsText = option.text === "required";
   const isBox = effect === "toggle";
@@ -57,8 +56,6 @@ function OptionButton({
     <button
       type="button"
       class={`option ${effect}`}
-      aria-label={option.label}
-      aria-describedby={description ? descriptionId : undefined}
       aria-pressed={isBox ? Boolean(checked) : undefined}
       aria-current={(!isBox && checked) || undefined}
       aria-disabled={pending !== null}
@@ -71,8 +68,8 @@ function OptionButton({
         </span>
       )}
       <span class="words">
-        {option.label}
-        {description && <small id={descriptionId}>{description}</small>}
+        <span class="label">{option.label}</span>
+        {description && <small>{description}</small>}
       </span>
       {effect === "widen" && <Icon name="unlocked" />}
       {needsText && <Icon name="pencil" />}

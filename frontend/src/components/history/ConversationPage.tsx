@@ -1,5 +1,6 @@
-import { useMemo } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import { historyPath, sessionPath } from "../../browser/route";
+import { visible } from "../../browser/visibility";
 import { Conversation, conversationOf } from "../../stores/conversation";
 import { sessions } from "../../stores/sessions";
 import { useAnswer } from "../answer";
@@ -7,14 +8,21 @@ import { PageHeader } from "../PageHeader";
 import { Reader } from "../reading/Reader";
 import { Resume } from "./Resume";
 
+const RECHECK_MS = 3000;
+
 export function ConversationPage({ id, around }: { id: string; around: string | null }) {
   const conversation = useMemo(
     () => (around ? new Conversation(id, around) : conversationOf(id)),
     [id, around],
   );
   const session = sessions.value?.find((each) => each.conversation === id);
-  const occasion = `${session?.id} ${conversation.items.value?.at(-1)?.id}`;
-  const about = useAnswer("conversations.list", { conversation: id }, occasion).result?.conversations[0];
+  const answer = useAnswer("conversations.list", { conversation: id }, session?.id);
+  const about = answer.result?.conversations[0];
+  // Nothing tells when a process outside any pane has ended.
+  useEffect(() => {
+    const timer = about?.elsewhere && visible.value ? setInterval(answer.askAgain, RECHECK_MS) : undefined;
+    return () => clearInterval(timer);
+  }, [about?.elsewhere, visible.value]);
 
   return (
     <div class="page">

@@ -15,7 +15,10 @@ export function ConversationRow(props: { conversation: Conversation; withProject
             {(session || elsewhere) && <span class="tag good">{session ? "live" : "live elsewhere"}</span>}
             <time>{age(at)}</time>
           </div>
-          <p class="origin">{props.withProject ? `${project} · ${agent}` : agent}</p>
+          <p class="origin">
+            {props.withProject && `${project} · `}
+            <span class="agent">{agent}</span>
+          </p>
           {hit && <Rendered class="snippet" html={hit.html} />}
         </div>
       </a>

@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import { useEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect } from "preact/hooks";
 import { goAcross, historyPath, LIST_PATH, newSessionPath } from "../../browser/route";
 import { indexProgress } from "../../stores/searchIndex";
 import type { Conversation } from "../../wire";
@@ -22,7 +22,7 @@ const TYPING_MS = 120;
 export function HistoryPage({ words, project }: { words: string; project: string | null }) {
   const typed = useSignal(words);
   const limit = useSignal(PAGE);
-  useEffect(() => {
+  useLayoutEffect(() => {
     typed.value = words;
     limit.value = PAGE;
   }, [words, project]);

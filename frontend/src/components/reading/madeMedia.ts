@@ -17,7 +17,9 @@ export function useMadeMedia(conversation: Conversation | null): Made[] {
     const timer = setTimeout(async () => {
       // They are an extra: a project that has gone, or is outside the roots, has none.
       const found = await call("conversation.media", { conversation: conversation.id }).catch(() => null);
-      if (wanted && found) setMade(found.made);
+      // A new array would redraw every block.
+      if (wanted && found)
+        setMade((was) => (JSON.stringify(was) === JSON.stringify(found.made) ? was : found.made));
     }, LULL_MS);
     return () => {
       wanted = false;

@@ -20,6 +20,7 @@ interface Props {
   children?: ComponentChildren;
 }
 
+const DEEPEST_HANG = 18;
 const STEPS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 
 export function Lines({ session, answer, readOn, children }: Props) {
@@ -72,7 +73,7 @@ export function Lines({ session, answer, readOn, children }: Props) {
       >
         <Pending answer={answer} />
         {pages.map(({ html }, index) => (
-          <Rendered key={index} class="excerpt" html={html} />
+          <Rendered key={index} class="excerpt" html={html} onShown={hangWrappedLines} />
         ))}
         {note && <Callout text={note} />}
         {next != null && (
@@ -98,6 +99,14 @@ export function Lines({ session, answer, readOn, children }: Props) {
       </footer>
     </>
   );
+}
+
+/** What wraps goes on from under its own line's indent, so that the code keeps its shape on a phone. */
+function hangWrappedLines(excerpt: HTMLElement): undefined {
+  for (const line of excerpt.querySelectorAll<HTMLElement>(".line:not(.hunk)")) {
+    const indent = line.textContent.replaceAll("\t", "    ").search(/\S/);
+    line.style.setProperty("--hang", `${Math.min(indent + 2, DEEPEST_HANG)}ch`);
+  }
 }
 
 function quotation(path: string, lines: HTMLElement[]): string {

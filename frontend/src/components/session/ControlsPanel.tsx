@@ -60,9 +60,9 @@ export function ControlsPanel({ session, onClose }: { session: Session; onClose(
       {session.attach && <h3>At the desk</h3>}
       <div class="group">
         {session.attach && (
-          <Button label="Copy the attach command" action={() => copy(session.attach)}>
+          <Button action={() => copy(session.attach)}>
             <code class="name">{session.attach}</code>
-            <Icon name="copy" />
+            <span class="link">Copy</span>
           </Button>
         )}
       </div>

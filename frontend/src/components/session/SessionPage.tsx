@@ -34,6 +34,7 @@ export function SessionPage({ id }: { id: string }) {
     <div class="page session">
       <PageHeader
         up={LIST_PATH}
+        tabs={<Switcher />}
         title={session?.title ?? "Session"}
         subtitle={facts.filter(Boolean).join(" · ")}
       >
@@ -45,7 +46,6 @@ export function SessionPage({ id }: { id: string }) {
           </>
         )}
       </PageHeader>
-      <Switcher />
       {live?.ungated && (
         <div class="ungated">
           <Ungated />

@@ -36,7 +36,8 @@ export function Thread({ id, onEdit }: { id: string; onEdit(message: Outgoing): 
 
   const blank = !conversation || (conversation.items.value?.length === 0 && !conversation.before.value);
   const unused = blank && !messages.length && !working;
-  const note = !unused && (!conversation || live?.status === "unknown") && live?.note;
+  const note =
+    !unused && live?.dialog?.kind !== "trust" && (!conversation || live?.status === "unknown") && live?.note;
 
   return (
     <Reader conversation={conversation} onItem={replaceStandIn} endAfter={justWritten}>

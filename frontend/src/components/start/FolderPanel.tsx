@@ -51,7 +51,9 @@ export function FolderPanel({ roots, onChoose, onClose }: Props) {
         <Pending answer={answer} />
         <div class="group">
           {result?.parent && row(result.parent, "Up one folder", "up")}
-          {result?.folders.map(({ path, name, repository }) => row(path, name, "folder", repository))}
+          {result?.folders.map(({ path, name, repository }) =>
+            row(path, name, "folder", repository && !result.folder.repository),
+          )}
         </div>
         {result?.truncated && <p class="hint">There are more. Type the start of a name to narrow them.</p>}
         {prefix && result?.folders.length === 0 && <p class="hint">No folder here begins with “{prefix}”.</p>}
