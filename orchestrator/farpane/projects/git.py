@@ -20,7 +20,12 @@ _ENVIRONMENT = {
     "GIT_ALLOW_PROTOCOL": "none",
     "LC_ALL": "C",
 }
-_SETTINGS = {"core.fsmonitor": "", "core.hooksPath": os.devnull, "diff.suppressBlankEmpty": "false"}
+_SETTINGS = {
+    "core.fsmonitor": "",
+    "core.hooksPath": os.devnull,
+    "core.preloadIndex": "false",  # its twenty threads would leave the server no core
+    "diff.suppressBlankEmpty": "false",
+}
 # Looking inside a submodule would run git under that one's config.
 NO_SUBMODULES = "--ignore-submodules=dirty"
 
