@@ -144,7 +144,8 @@ async def test_the_screen_is_the_last_thing_read_before_a_key(record, desk):
     with Tap(desk) as tap:
         backend = Herdr({}).connect(str(tap.address))
         await backend.write(recording.pane, await recording.guard(), [], ["1", "enter"])
-    look, press = tap.requests[-2:]
+    (press,) = (request for request in tap.requests if "keys" in request["params"])
+    look = tap.requests[tap.requests.index(press) - 1]
     assert (look["method"], look["params"]["format"]) == ("pane.read", "ansi")
     assert press["params"]["keys"] == ["1", "enter"]
 

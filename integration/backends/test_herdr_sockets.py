@@ -1,5 +1,6 @@
 """Finding herdr's sockets, and what becomes of ones that misbehave or are newer than we know."""
 
+import itertools
 import json
 import os
 
@@ -7,9 +8,10 @@ import anyio
 import pytest
 
 from farpane_backends.herdr import Herdr, client
+from farpane_backends.herdr.replies import Pong
 from farpane_backends.protocol import NotRunning, Occupant, Unreachable
 from integration.rig.herdr_client import Socket
-from integration.rig.herdr_faults import FAULTS, says
+from integration.rig.herdr_faults import FAULTS, hang, says
 
 pytestmark = [pytest.mark.anyio, pytest.mark.parametrize("desk", ["tmux"], indirect=True)]
 
@@ -83,3 +85,10 @@ async def test_a_newer_herdr_may_add_fields_and_values_and_leave_out_what_is_opt
         (listed,) = await backend.panes()
         assert listed.occupant == Occupant("new", "unknown")
         assert (await backend.capture(listed)).ansi == "shown\n"
+
+
+async def test_a_question_that_herdr_sleeps_on_is_asked_again(desk):
+    asked = itertools.count()
+    pong = says({"result": {"version": "0.8.2", "protocol": 20}})
+    with Socket(desk.root / "slow.sock", lambda *both: (pong if next(asked) else hang)(*both)) as slow:
+        assert (await client.Client(str(slow.address)).ask("ping", Pong)).protocol == 20

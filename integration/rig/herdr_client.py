@@ -3,13 +3,12 @@
 import contextlib
 import json
 import select
+import socket
 import socketserver
 import threading
 import time
 
-from farpane_backends.herdr.connection import begin
-
-_READS = {"pane.list", "pane.get", "pane.process_info", "pane.read"}
+READS = {"pane.list", "pane.get", "pane.process_info", "pane.read"}
 
 
 class HerdrError(Exception):
@@ -21,10 +20,13 @@ class HerdrError(Exception):
 def send(address, method, params):
     """The connection, with the request written to it."""
     line = json.dumps({"id": "rig", "method": method, "params": params}).encode() + b"\n"
-    connection, unsent = begin(str(address), line)
-    connection.setblocking(True)
-    if unsent:
-        connection.sendall(unsent)
+    connection = socket.socket(socket.AF_UNIX)
+    try:
+        connection.connect(str(address))
+        connection.sendall(line)
+    except OSError:
+        connection.close()
+        raise
     return connection
 
 
@@ -83,7 +85,7 @@ class Tap(Socket):
         with contextlib.ExitStack() as stack:
             onward = [stack.enter_context(send(self._herdr, method, params))]
             # Among threads we are slow to write, and herdr sleeps. That is not Farpane's delay: ask again.
-            while method in _READS and len(onward) < 3 and not select.select(onward, [], [], 0.004)[0]:
+            while method in READS and len(onward) < 6 and not select.select(onward, [], [], 0.003)[0]:
                 onward.append(stack.enter_context(send(self._herdr, method, params)))
             first = select.select(onward, [], [])[0][0]
             for reply in stack.enter_context(first.makefile("rb")):

@@ -14,11 +14,15 @@ import threading
 import time
 from pathlib import Path
 
-from integration.rig.herdr_client import HerdrError, Socket
+from integration.rig.herdr_client import READS, HerdrError, Socket
 from integration.rig.herdr_terminals import Emulator, Terminal, encode_key
 
 _TICK = 0.1
 _OK = {"type": "ok"}
+
+
+def _closed(connection):
+    return select.select([connection], [], [], 0)[0]
 
 
 class StandIn:
@@ -149,6 +153,9 @@ class StandIn:
             signature, params = inspect.signature(handler), request["params"]
             known = signature.bind(**{name: params[name] for name in params if name in signature.parameters})
             with self._lock:
+                # We are so much slower than herdr that most reads are asked again, and then given up.
+                if request["method"] in READS and _closed(back):
+                    return
                 write({"id": request["id"], "result": handler(**known.arguments)})
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             write({"id": "", "error": {"code": "invalid_request", "message": f"invalid request: {error}"}})
@@ -156,7 +163,7 @@ class StandIn:
             write({"id": request["id"], "error": {"code": error.code, "message": error.message}})
         else:
             # One event to an entry at each tick, until the other end closes.
-            while handler == self.events_subscribe and not select.select([back], [], [], 0)[0]:
+            while handler == self.events_subscribe and not _closed(back):
                 for event in filter(None, map(self._next_event, params["subscriptions"])):
                     write(event)
                 time.sleep(_TICK)

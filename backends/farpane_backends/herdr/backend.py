@@ -111,7 +111,7 @@ class HerdrBackend:
         rows = info.scroll.viewport_rows if info.scroll else None  # herdr may leave it out
         # "visible" follows the user's scrolling, and "detection" has no styles.
         # As text, "recent" can make herdr scroll the user's pane. As ANSI it never does.
-        reply = await self._client.call(
+        reply = await self._client.ask(
             "pane.read",
             Read,
             pane_id=info.pane_id,

@@ -7,12 +7,13 @@ import anyio
 import msgspec
 from anyio.streams.buffered import BufferedByteReceiveStream
 
-from farpane_backends.herdr.connection import Connection
+from farpane_backends.herdr.connection import connect
 from farpane_backends.herdr.replies import Done, Reply, Result
 from farpane_backends.protocol import BackendError, NotRunning, PaneGone, Unreachable
 
 PATIENCE = 4.0
 _LONGEST = 8_000_000  # bytes in a reply; a large screen in which every cell has its own colours is under half
+_ASKING_AGAIN = (0.008, 0.016)  # a reply takes about 0.3 ms
 _HUNG = "herdr is not answering. Its sessions return when it does."
 
 NextEvent = Callable[[], Awaitable[object]]
@@ -26,6 +27,26 @@ class Client:
         async with self._request(method, result, params) as (answer, _):
             return answer
 
+    async def ask(self, method: str, result: type[Result], /, **params: object) -> Result:
+        """As `call`, for a method that changes nothing. If herdr is asleep on it, asking again is quicker."""
+        outcomes: list[Result | BackendError] = []
+
+        async def attempt() -> None:
+            try:
+                outcomes.append(await self.call(method, result, **params))
+            except BackendError as error:
+                outcomes.append(error)
+            tasks.cancel_scope.cancel()
+
+        async with anyio.create_task_group() as tasks:
+            for pause in _ASKING_AGAIN:
+                tasks.start_soon(attempt)
+                await anyio.sleep(pause)
+            await attempt()
+        if isinstance(first := outcomes[0], BackendError):
+            raise first
+        return first
+
     @asynccontextmanager
     async def subscribe(self, entries: Sequence[Mapping[str, str]]) -> AsyncIterator[NextEvent]:
         async with self._request("events.subscribe", Done, {"subscriptions": entries}) as (_, lines):
@@ -37,7 +58,7 @@ class Client:
     ) -> AsyncIterator[tuple[Result, BufferedByteReceiveStream]]:
         request = msgspec.json.encode({"id": "farpane", "method": method, "params": params}) + b"\n"
         with _explained():
-            connection = Connection(self._address, request)
+            connection = await connect(self._address, request)
         async with BufferedByteReceiveStream(connection) as lines:
             with _explained(), anyio.fail_after(PATIENCE):
                 answer = (await _receive(lines, result)).result

@@ -1,4 +1,8 @@
-"""A connection to herdr's socket, which is only ever good for one request."""
+"""A connection to herdr's socket, which is only ever good for one request.
+
+herdr sleeps for 100 ms if it finds a new connection empty. Connecting wakes it, and on a busy machine it then
+often runs in our place and looks before we can write. Such a socket is dropped unused, so nothing goes twice.
+"""
 
 import resource
 import socket
@@ -7,34 +11,16 @@ from contextlib import ExitStack
 import anyio
 from anyio.abc import ByteReceiveStream
 
-_TRIES = 8
-
-
-def begin(address: str, request: bytes) -> tuple[socket.socket, bytes]:
-    """Connect and write at once, for herdr sleeps 100 ms if it finds nothing. Returns what did not fit, too.
-
-    Connecting wakes it, and on a busy machine it then often runs in our place and looks too soon.
-    Such a socket is dropped unused, so no request is ever sent twice.
-    """
-    tries = 0
-    while True:
-        tries += 1
-        with ExitStack() as unused:
-            connection = unused.enter_context(socket.socket(socket.AF_UNIX))
-            connection.setblocking(False)
-            before = _context_switches()
-            connection.connect(address)
-            if _context_switches() == before or tries == _TRIES:
-                sent = connection.send(request)
-                unused.pop_all()
-                return connection, request[sent:]
+_PAUSES = (0, 0.001, 0.002, 0.003, 0.004)  # a thread that has rested is less likely to be displaced
+_OURSELVES = getattr(resource, "RUSAGE_THREAD", resource.RUSAGE_SELF)
 
 
 class Connection(ByteReceiveStream):
-    """anyio's own stream yields to other tasks between connecting and writing."""
+    """anyio's own stream would let other tasks run between connecting and writing."""
 
-    def __init__(self, address: str, request: bytes) -> None:
-        self._socket, self._unsent = begin(address, request)
+    def __init__(self, connected: socket.socket, request: bytes) -> None:
+        self._socket = connected
+        self._unsent = request[connected.send(request) :]
 
     async def receive(self, max_bytes: int = 65536) -> bytes:
         while self._unsent:
@@ -49,6 +35,21 @@ class Connection(ByteReceiveStream):
         self._socket.close()
 
 
+async def connect(address: str, request: bytes) -> Connection:
+    pauses = list(_PAUSES)
+    while True:
+        with ExitStack() as unused:
+            candidate = unused.enter_context(socket.socket(socket.AF_UNIX))
+            candidate.setblocking(False)
+            before = _context_switches()
+            candidate.connect(address)
+            if _context_switches() == before or not pauses:
+                connection = Connection(candidate, request)
+                unused.pop_all()
+                return connection
+        await anyio.sleep(pauses.pop(0))
+
+
 def _context_switches() -> int:
-    usage = resource.getrusage(resource.RUSAGE_SELF)
+    usage = resource.getrusage(_OURSELVES)
     return usage.ru_nvcsw + usage.ru_nivcsw

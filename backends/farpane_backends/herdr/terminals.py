@@ -59,7 +59,7 @@ class Terminals:
         async with self._listing:
             if not self.known:
                 await self._check_version()
-            listed = (await self._client.call("pane.list", PaneList)).panes
+            listed = (await self._client.ask("pane.list", PaneList)).panes
             old = {each.info.terminal_id: each for each in self.known.values() if psutil.pid_exists(each.pid)}
             old |= await self._meet([info for info in listed if info.terminal_id not in old])
             terminals = [
@@ -82,7 +82,7 @@ class Terminals:
     async def _confirm(self, name: str) -> tuple[Terminal, ProcessInfo]:
         if (known := self.known.get(name)) is None:
             raise PaneGone
-        info = (await self._client.call("pane.get", OnePane, pane_id=known.info.pane_id)).pane
+        info = (await self._client.ask("pane.get", OnePane, pane_id=known.info.pane_id)).pane
         processes = await self._processes(info)
         if (info.terminal_id, processes.shell_pid) != (known.info.terminal_id, known.pid):
             raise PaneGone
@@ -99,10 +99,10 @@ class Terminals:
         return {info.terminal_id: Terminal(info, pid, paths.get(pid)) for info, pid in running}
 
     async def _processes(self, info: PaneInfo) -> ProcessInfo:
-        return (await self._client.call("pane.process_info", Processes, pane_id=info.pane_id)).process_info
+        return (await self._client.ask("pane.process_info", Processes, pane_id=info.pane_id)).process_info
 
     async def _check_version(self) -> None:
-        pong = await self._client.call("ping", Pong)
+        pong = await self._client.ask("ping", Pong)
         if pong.protocol < _OLDEST_PROTOCOL:
             raise Unreachable(f"herdr {pong.version[:20]} is too old. Farpane needs 0.8.2 or later.")
 
