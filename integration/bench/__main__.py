@@ -5,9 +5,19 @@ import os
 
 from integration.bench.conversations import conversations
 from integration.bench.dialogs import claude_code, codex, herdr
+from integration.bench.listing import listing
 from integration.bench.load import load
+from integration.bench.reviewing import reviewing
 
-PARTS = {"claude": claude_code, "codex": codex, "herdr": herdr, "conversations": conversations, "load": load}
+PARTS = {
+    "claude": claude_code,
+    "codex": codex,
+    "herdr": herdr,
+    "conversations": conversations,
+    "listing": listing,
+    "reviewing": reviewing,
+    "load": load,
+}
 
 parser = argparse.ArgumentParser(prog="scripts/bench")
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; by default all")

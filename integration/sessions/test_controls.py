@@ -141,3 +141,13 @@ def test_inspect_saves_and_explains_a_live_pane(claude, desk, pane, server):
     saved = json.loads(server.cli("inspect", "--agent", "claude", desk.home / live["saved"]).stdout)
     assert saved["dialog"] == live["dialog"]
     assert "no pane %99" in server.cli("inspect", "--pane", "%99", check=False).stderr
+
+
+def test_a_mode_that_is_switched_off_is_neither_reached_nor_overshot(claude, phone):
+    claude.settings_file.write_text('{"permissions": {"disableAutoMode": "disable"}}')
+    session = phone.session(claude.launch(mode="plan"))
+    session.call("session.mode", mode="default")
+    with pytest.raises(Refused, match="mode_unavailable"):
+        session.call("session.mode", mode="auto")
+    assert in_mode(session, "default")
+    session.pane.wait_text("❯\xa0\n")

@@ -291,3 +291,26 @@ def test_a_message_is_taken_back_when_the_desk_types_into_it(request, phone, nam
     message = session.send("from the phone")
     session.wait_message(message, "queued", note="desk")
     pane.wait(lambda: re.search(r"(?m)^[❯›]\sdesk words$", pane.screen()), "the desk's words alone")
+
+
+def test_a_desk_draft_with_the_same_words_is_still_the_desk_s(pane, session):
+    pane.type("yes")
+    pane.wait_text("❯\xa0yes")
+    session.deliver("yes")
+    pane.wait_text("❯\xa0yes")
+    assert pane.prompts() == ["yes"]
+
+
+@pytest.mark.parametrize("name", ["claude", "codex"])
+def test_messages_go_without_colours_and_an_exit_is_confirmed(request, phone, name):
+    agent = request.getfixturevalue(name)
+    agent.api.script("slow", [gate(go := threading.Event()), text("Finished.")])
+    session = phone.session(agent.launch(env={"NO_COLOR": 1}, ready=False))
+    session.deliver("slow")
+    queued = [session.send("one"), session.send("two")]
+    session.wait_message(queued[1], *{"claude": ("sent", "queue"), "codex": ("queued", "")}[name])
+    go.set()
+    for message in queued:
+        session.wait_message(message, "delivered")
+    session.wait_status("idle")
+    session.deliver("/exit")

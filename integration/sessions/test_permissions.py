@@ -1,6 +1,8 @@
 """Nothing is approved by accident."""
 
 import json
+import os
+import signal
 import sys
 import threading
 from pathlib import Path
@@ -285,3 +287,25 @@ def test_bad_answers_are_named_and_press_nothing(claude, pane, phone, session):
     )
     session.wait_status("idle")
     assert made(pane) == []
+
+
+@pytest.mark.parametrize("size", [(80, 24), (30, 12)])
+def test_a_long_reason_on_a_dialog_taller_than_its_pane(claude, phone, size):
+    reason = "please move them all at once instead, " * 3 + "thanks"
+    claude.api.script("long", [touch("a\n" + "echo step\n" * 60)], [text("Understood.")])
+    session = phone.session(claude.launch(size=size))
+    session.deliver("long")
+    session.answer(session.dialog(), "No", text=reason)
+    session.wait(lambda now: now["last_line"] == "Understood.")
+    assert reason in session.html()
+
+
+def test_no_key_goes_to_a_shell_that_has_taken_the_terminal_from_a_running_agent(claude, pane, session):
+    claude.api.script("make", [touch("a")])
+    session.deliver("make")
+    dialog, agent = session.dialog(), pane.status_file()["pid"]
+    os.kill(agent, signal.SIGSTOP)
+    pane.wait(lambda: pane.format("#{pane_current_command}") == "bash", "the shell")
+    os.kill(agent, signal.SIGCONT)
+    assert refusal(session.answer, dialog, "Yes") in ("suspended", "dialog_changed")
+    session.wait_obstacle("suspended")

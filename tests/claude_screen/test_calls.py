@@ -35,3 +35,7 @@ def test_two_calls_that_both_fit_give_neither():
 def test_a_subagent_s_dialog_takes_only_a_subagent_s_call():
     assert asked_call(shown("ls", subagent="Explore"), [bash("ls")]) is None
     assert asked_call(shown("ls", subagent="Explore"), [bash("ls", "Explore")]).subagent == "Explore"
+
+
+def test_a_dialog_that_shows_nothing_of_its_subject_vouches_for_no_call():
+    assert asked_call(shown("", clipped=True), [bash("sleep 20")]) is None

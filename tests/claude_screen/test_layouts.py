@@ -82,7 +82,7 @@ def test_an_older_question_with_tab_marks_and_a_row_below_a_rule():
         "Which features?",
         "",
         "❯ 1. Coupons",
-        "     Discount codes",
+        "     > 90 days old",
         "  2. Type something.",
         "─" * 60,
         "  3. Chat about this",

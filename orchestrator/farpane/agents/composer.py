@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from farpane.agents.reading import Composer
-from farpane.terminal.screen import Line
+from farpane.terminal.screen import PLAIN, Line
 from farpane.terminal.wrapping import reflow
 
 _RULE = re.compile(r"─{3}.*─$")  # the top one can hold the session's name, or "↑ 26 more"
@@ -35,8 +35,25 @@ def find_composer(lines: Sequence[Line], columns: int, prompts: str) -> Box | No
     prompted = bool(rows) and re.match(rf"[{prompts}](\s|$)", rows[0].text)
     if not (prompted or (rows and partial)) or any(top + 1 < row < bottom for row in flush):
         return None
+    # With no colours or dimming at all, a placeholder shows only by the cursor lying on its first letter.
+    if lines[top].style == PLAIN and len(rows) == 1 and rows[0].cut(2).style.reverse:
+        rows = [rows[0].cut(0, 1)]
     composer = Composer(_draft(rows, columns), partial or len(rows) >= _TALL, rows[0].text.startswith("!"))
     return Box(top, bottom, composer, "\n".join(line.words for line in lines[bottom + 1 :]))
+
+
+def find_bare_composer(
+    lines: Sequence[Line], columns: int, prompt: str, footer: re.Pattern[str]
+) -> Box | None:
+    """One with no rules: the last thing at column 0, then a blank row and a footer that `footer` knows."""
+    top = max((row for row, line in enumerate(lines) if line.text and not line.indent), default=len(lines))
+    bottom = max((row for row in range(top, len(lines)) if not lines[row].text), default=None)
+    if bottom is None or lines[top].style.reverse or not re.match(rf"[{prompt}!](\s|$)", lines[top].text):
+        return None
+    below = "\n".join(line.words for line in lines[bottom + 1 :])
+    rows = lines[top:bottom]
+    composer = Composer(_draft(rows, columns), len(rows) >= _TALL, rows[0].text.startswith("!"))
+    return Box(top, bottom, composer, below) if footer.search(below) else None
 
 
 def typed_text(line: Line) -> str:

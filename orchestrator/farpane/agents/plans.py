@@ -17,6 +17,8 @@ from farpane.refusal import Refusal
 
 EFFECT = 3.0  # seconds to wait for a key to show
 
+SHIELD = "."  # typed for a moment, where a draft or recent typing keeps dialogs from taking keys
+
 _COUNTED = 250  # each letter takes three keys, and a write's keys are bounded
 _SLACK = 8  # for trailing spaces, which do not show, and keys still on their way
 _UNCOUNTABLE = re.compile(

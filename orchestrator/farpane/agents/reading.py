@@ -6,10 +6,12 @@ from msgspec import Struct
 
 from farpane.agents.transcripts import ToolCall
 from farpane.terminal.lists import Listing
+from farpane.terminal.wrapping import squash
 from farpane.wire.dialogs import DialogKind, Obstacle, Option, Tab
 from farpane.wire.sessions import Mode, Status
 
 DESK_TYPING = Obstacle("desk_typing", "Someone has begun to type an answer at the desk.")
+SHELL_MODE = Obstacle("shell_mode", "The pane is in shell mode, where a message would run as a command.")
 
 
 class Choice(Struct, frozen=True):
@@ -23,7 +25,7 @@ def scroll_choices(choices: list[Choice], listing: Listing) -> tuple[Choice, ...
     """`choices`, with one more at each end where the list goes on out of view."""
 
     def beyond(arrow: str, hidden: int | None, edge: Choice, step: int) -> list[Choice]:
-        if hidden is None:
+        if hidden is None or edge.position + step < 1:
             return []
         # Without a count, only one more row is certain to be there.
         position = edge.position + step * min(hidden or 1, len(choices))
@@ -61,16 +63,18 @@ class Shown(Struct, frozen=True):
     @property
     def outline(self) -> tuple[object, ...]:
         """What stays the same while the dialog is scrolled, moved through or typed in."""
-        return self.kind, _unwrapped(self.question or ""), self.position, self.tabs
+        return self.kind, self.position
 
     @property
     def matter(self) -> tuple[object, ...]:
         """What is asked, whatever the width."""
         return (
             self.outline,
+            self.tabs,
+            squash(self.question or ""),
             self.subagent,
             self.context,
-            *map(_unwrapped, (self.title, self.lead, self.subject, self.notes)),
+            *map(squash, (self.title, self.lead, self.subject, self.notes)),
         )
 
     @property
@@ -78,7 +82,7 @@ class Shown(Struct, frozen=True):
         """What each option's id stands for."""
         options = (choice.option for choice in self.choices)
         return {
-            option.id: (_unwrapped(option.label), option.effect == "toggle" and option.checked)
+            option.id: (squash(option.label), option.effect == "toggle" and option.checked)
             for option in options
         }
 
@@ -93,10 +97,6 @@ class Shown(Struct, frozen=True):
 def only_one(calls: Sequence[ToolCall]) -> ToolCall | None:
     """The call that a dialog is about, unless those that fit it differ."""
     return calls[0] if calls and all(call.parts == calls[0].parts for call in calls) else None
-
-
-def _unwrapped(text: str) -> str:
-    return "".join(text.split())
 
 
 class Composer(Struct, frozen=True):

@@ -22,6 +22,7 @@ _UNSURE = {
     "entered": "It was entered, but the transcript does not show it.",
     "accepted": "It left the agent's queue, but the transcript does not show it.",
 }
+_HANDED_BACK = 1.5  # seconds that one must lie in the composer again before it is submitted again
 _PERIOD = 0.25
 
 
@@ -70,7 +71,7 @@ class Courier:
             await self._begin(letter)
         # After a crash or a hitch between the paste and the key. While the text is there, it has not gone.
         elif letter and letter.stage == "typing" and self._can_finish(letter):
-            await self._enter(letter, resume=True)
+            await self._enter(letter, again=True, resume=True)
 
     def _can_finish(self, letter: Letter) -> bool:
         try:
@@ -91,12 +92,14 @@ class Courier:
             return
         binding, home = self._session.binding, str(self._session.lookout.witness.home)
         where = {"agent": self._agent.name, "home": home, "conversation": binding.conversation}
+        again = letter.agent is not None
         self._pressed.pop(letter.id, None)
         self._store.update(letter, stage="typing", note=None, mark=binding.mark(), **where)
-        await self._enter(letter, resume=False)
+        await self._enter(letter, again=again, resume=False)
 
     def _hindrance(self, letter: Letter) -> str | None:
-        if self._readiness.holds(letter.wording()):
+        # The same words in the composer are ours only if we have typed this message before.
+        if self._readiness.holds(letter.wording()) and letter.agent:
             return None
         if obstacle := self._readiness.for_message():
             return obstacle.message
@@ -107,12 +110,14 @@ class Courier:
             else None
         )
 
-    async def _enter(self, letter: Letter, *, resume: bool) -> None:
+    async def _enter(self, letter: Letter, *, again: bool, resume: bool) -> None:
         self.bell.ring()
         try:
-            await self._writer.send(letter.wording(), steer=bool(letter.steer), resume=resume)
+            await self._writer.send(letter.wording(), steer=bool(letter.steer), again=again, resume=resume)
         except Unwritten as refusal:
             self._store.update(letter, stage="typing" if resume else "queued", note=refusal.message)
+            if not again:
+                self._store.update(letter, agent=None)
             await anyio.sleep(_PERIOD)
         except Unsubmitted as refusal:
             self._pressed.setdefault(letter.id, 0)
@@ -136,6 +141,10 @@ class Courier:
         look = self._session.lookout.latest
         if look is None or look.reading.composer is None or look.barrier:
             return False  # a dialog can hide a composer that holds it
+        if letter.stage == "entered" and is_command(
+            letter.text
+        ):  # one such as /compact is recorded at its end
+            return self._session.verdict.status == "idle"
         return letter.stage in ("typing", "entered") or (
             letter.stage == "accepted" and self._session.verdict.status == "idle"
         )
@@ -152,12 +161,7 @@ class Courier:
             waited = now - self._waiting[key]
             if letter.stage == "entered" and busy and not self._agent.habits.records_all and waited > 1:
                 self._store.update(letter, stage="accepted", note=f"In {self._agent.label}'s queue.")
-            elif (
-                letter.stage != "typing"
-                and not busy
-                and waited > _PATIENCE["typing"]
-                and self._can_finish(letter)
-            ):
+            elif letter.stage != "typing" and not busy and waited > _HANDED_BACK and self._can_finish(letter):
                 self._store.update(
                     letter, stage="typing", note=None
                 )  # it was only hidden, or was handed back

@@ -4,7 +4,8 @@
        │          └──────────┴───────────┴──▶ unknown ──▶ delivered, if the transcript shows it after all
        └──▶ failed
 
-Only the user moves a message back from `unknown` or `failed`.
+One that proves to be still in the composer goes back to `typing`, and one of which nothing was typed to
+`queued`. Only the user moves a message back from `unknown` or `failed`.
 """
 
 import sqlite3

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from farpane.agents.registry import AGENTS
 from farpane.conversations.library import Conversations
-from farpane.messages.confirmation import awaited, confirm
+from farpane.messages.confirmation import awaited, confirm, ran
 from farpane.messages.courier import Courier
 from farpane.messages.letters import UNDER_WAY, Letter, Letters
 from farpane.refusal import Refusal
@@ -35,7 +35,9 @@ class Outbox:
     async def run(self) -> None:
         """Settle the messages of sessions that ended while Farpane was not running."""
         await self._roster.surveyed()
-        for session in {letter.session for letter in self._store.open()} - self._couriers.keys():
+        if self._store.open():
+            await self._roster.discovery.heard_from_all()
+        for session in {letter.session for letter in self._store.open()} - self._roster.ids():
             await self._settle(session)
 
     def undelivered(self) -> list[Message]:
@@ -129,6 +131,8 @@ class Outbox:
         for letter in self._store.open(session):
             if letter.stage == "queued":
                 self._store.update(letter, stage="failed", note="The session ended before this was sent.")
+            elif letter.stage == "entered" and letter.text.strip() in ("/exit", "/quit"):
+                self._store.update(letter, stage="delivered", note=ran(letter.text))
             elif letter.stage in UNDER_WAY:
                 self._store.update(
                     letter, stage="unknown", note="The session ended before it confirmed this."

@@ -13,7 +13,7 @@ from farpane.sessions.host import Host
 from farpane.sessions.lookout import Lookout
 from farpane.sessions.processes import Processes
 from farpane.wire.sessions import BackendsChanged, BackendState
-from farpane_backends.protocol import Multiplexer, NotRunning
+from farpane_backends.protocol import Multiplexer, NotRunning, Unreachable
 
 ATTENTIVE = 2.0  # seconds between scans
 DORMANT = 15.0  # and with no session and no watcher
@@ -41,6 +41,15 @@ class Discovery:
             await self.bell.sleep(ATTENTIVE if attentive() else DORMANT)
             thorough, self._cued = self._cued, False
             self.rescan(thorough=thorough)
+
+    async def heard_from_all(self) -> None:
+        """Wait until every server has listed its panes or proved not to be running."""
+        while True:
+            for scanned in self.rescan(thorough=True):
+                await scanned.wait()
+            if not any(isinstance(host.error, Unreachable) for host in self._hosts.values()):
+                return
+            await anyio.sleep(ATTENTIVE)
 
     def cue(self) -> None:
         """An agent may have started, in a pane that looks no different."""

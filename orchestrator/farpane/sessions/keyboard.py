@@ -1,10 +1,12 @@
 """Carrying out key plans: look, press under a guard, then see the effect."""
 
 from collections.abc import Callable
+from operator import attrgetter
 
 import anyio
 
 from farpane.agents.plans import Plan, Step, dialog_changed
+from farpane.agents.reading import Shown
 from farpane.refusal import Refusal
 from farpane.sessions.lookout import Lookout
 from farpane.sessions.looks import Look
@@ -55,13 +57,13 @@ class Keyboard:
         """Write `step` to the screen that `look` saw, and return the look that shows its effect."""
         before = await self.write(step, look)
         if (until := step.until) is None:
-            return await self._effect(lambda now: not _same_showing(before, now), step.patience)
+            return await self._effect(lambda now: not _same(before, now, _unanswered), step.patience)
         # What comes after must not be typed into another dialog, however alike.
         within = before.reading.composer is None and before.reading.dialog is not None
         look = await self._effect(
             lambda now: until(now.reading) or (within and now.stamp != before.stamp), step.patience
         )
-        if within and not _same_wait(before, look):
+        if within and not _same(before, look, attrgetter("outline" if before.stamp else "matter")):
             raise dialog_changed()
         return look
 
@@ -108,16 +110,11 @@ def _focus(look: Look) -> tuple[object, ...]:
     return look.stamp, reading.obstacle, dialog and (dialog.fingerprint, dialog.selected, dialog.field)
 
 
-def _same_showing(before: Look, now: Look) -> bool:
+def _same(before: Look, now: Look, respect: Callable[[Shown], object]) -> bool:
     old, new = before.reading.dialog, now.reading.dialog
-    return (
-        now.stamp == before.stamp
-        and old is not None
-        and new is not None
-        and old.fingerprint == new.fingerprint
-    )
+    return now.stamp == before.stamp and old is not None and new is not None and respect(old) == respect(new)
 
 
-def _same_wait(before: Look, now: Look) -> bool:
-    old, new = before.reading.dialog, now.reading.dialog
-    return now.stamp == before.stamp and old is not None and new is not None and old.outline == new.outline
+def _unanswered(dialog: Shown) -> object:
+    """A label that changes is no sign of an answer: the key may have been typed into it."""
+    return dialog.matter, [ticked for _, ticked in dialog.meanings.values()]

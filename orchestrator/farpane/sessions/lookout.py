@@ -10,11 +10,13 @@ from farpane.agents.protocol import Agent, Report, Witness
 from farpane.feed import Feed
 from farpane.refusal import Refusal
 from farpane.sessions.bell import Bell
+from farpane.sessions.foreground import Foreground
 from farpane.sessions.looks import Look
 from farpane.terminal.screen import parse
 from farpane_backends.protocol import Backend, BackendError, Capture, NotRunning, Pane, PaneGone
 
 Pace = Callable[[], float | None]  # seconds between looks, or None for no wish
+_RETRY = 1.0
 _EXPECTANT = 0.03
 
 
@@ -32,6 +34,7 @@ class Lookout:
         self._bell = Bell()
         self._paces: list[Pace] = [self._own_pace]
         self._alerted = 0.0
+        self._foreground = Foreground(witness.process.pid)
 
     async def run(self) -> None:
         """Returns when the agent or its pane is gone."""
@@ -40,7 +43,7 @@ class Lookout:
                 await self.look()
                 wishes = [period for pace in self._paces if (period := pace())]
             except Refusal:
-                wishes = []
+                wishes = [_RETRY]
             if not self.ended:
                 await self._bell.sleep(min(wishes, default=None))
 
@@ -74,6 +77,8 @@ class Lookout:
             reading = self.agent.read(screen)
         self.witness.saw(reading)
         report = await self._report(capture)
+        # What we know of a foreign agent is its pane's shell.
+        in_front = reading.foreign or await self._foreground.is_held(capture.foreground)
         state = self.process_state()
         if state is None:
             self.end()
@@ -81,7 +86,8 @@ class Lookout:
             raise session_ended()
         if self.latest and self.latest.at > asked:
             return self.latest  # one that began later came back sooner
-        self.latest = Look(asked, capture, screen, reading, report, suspended=state == psutil.STATUS_STOPPED)
+        suspended = state == psutil.STATUS_STOPPED or not in_front
+        self.latest = Look(asked, capture, screen, reading, report, suspended=suspended)
         self.looks.publish(self.latest)
         return self.latest
 

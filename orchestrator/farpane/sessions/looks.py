@@ -8,9 +8,7 @@ from farpane.terminal.screen import Screen
 from farpane.wire.dialogs import Obstacle
 from farpane_backends.protocol import Capture, Guard, Hindrance
 
-_SUSPENDED = Obstacle(
-    "suspended", "The agent was suspended at the desk with Ctrl+Z. Type fg there to resume it."
-)
+_SUSPENDED = Obstacle("suspended", "The agent is suspended, and its shell has the pane. Type fg at the desk.")
 _HINDRANCES: dict[Hindrance, Obstacle] = {
     "scrollback": Obstacle("copy_mode", "The pane is in copy mode at the desk.", "Leave copy mode"),
     "mirrored": Obstacle("synchronized", "The pane is synchronized, so keys would reach other panes too."),

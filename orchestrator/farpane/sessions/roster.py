@@ -92,6 +92,9 @@ class Roster:
         """Those that clients have been told of, and that have not ended."""
         return [each for each, _ in self._sessions.values() if each.described and not each.lookout.ended]
 
+    def ids(self) -> set[str]:
+        return set(self._sessions)
+
     def session(self, id: str) -> LiveSession:
         return self._find(id)[0]
 

@@ -10,18 +10,14 @@ import anyio
 import psutil
 from msgspec.structs import replace
 
-from farpane.agents.transcripts import ToolCall
 from farpane.conversations.library import Conversations
 from farpane.feed import Feed
-from farpane.refusal import Refusal
-from farpane.sessions.bell import Bell
+from farpane.sessions.asked import Asked
 from farpane.sessions.binding import Binding
 from farpane.sessions.lookout import Lookout
 from farpane.sessions.looks import Look
-from farpane.sessions.sheet import sheet
-from farpane.sessions.verdict import BLINK, Showing, Verdict
+from farpane.sessions.verdict import BLINK, Verdict
 from farpane.sessions.views import ActivityView, ScreenFeed
-from farpane.wire.dialogs import Dialog
 from farpane.wire.sessions import Controls, Session
 
 _WHILE_BLOCKED = 0.5  # the agent's report does not change between stacked dialogs
@@ -50,9 +46,7 @@ class LiveSession:
         self._trouble: str | None = None
         self._held = False
         self._results = 0
-        self._asked: tuple[str, ToolCall] | None = None  # a showing's id, and its call
-        self._sheet: tuple[object, Dialog] | None = None
-        self._search = Bell()
+        self._asked = Asked(self.agent, self.verdict, self.binding, self.publish)
         self._cwd = ""
         with contextlib.suppress(psutil.Error):
             self._cwd = os.fsencode(lookout.witness.process.cwd()).decode(errors="replace")
@@ -63,7 +57,7 @@ class LiveSession:
     async def run(self) -> None:
         """Returns when the session has ended."""
         async with anyio.create_task_group() as tasks:
-            tasks.start_soon(self._find_calls)
+            tasks.start_soon(self._asked.run)
             await self.lookout.run()
             tasks.cancel_scope.cancel()
 
@@ -129,6 +123,7 @@ class LiveSession:
                 self.verdict.retire()
         if showing or not self.agent.habits.reports_waits:
             self.lookout.alert()
+            self._asked.bell.ring()
         self.publish()
 
     def _note(self, control: str, source: str, value: str | None) -> None:
@@ -136,37 +131,6 @@ class LiveSession:
         if value and self._said.get(f"{source} {control}") != value:
             self._said[f"{source} {control}"] = value
             self._controls = replace(self._controls, **{control: value})
-
-    async def _find_calls(self) -> None:
-        """Look up what the open dialog is about, since the screen wraps it and may have cut it."""
-        period = None
-        while True:
-            await self._search.sleep(period)
-            showing, attachment, period = self.verdict.showing, self.binding.attachment, None
-            if showing is None or attachment is None or self._call(showing):
-                continue
-            age = anyio.current_time() - showing.since
-            period = 0.06 if age < 1 else None
-            # The transcript lags. Until it catches up, the call before could pass for a clipped one.
-            if showing.dialog.clipped and age < self.agent.habits.transcript_lag:
-                continue
-            with contextlib.suppress(Refusal):
-                if call := self.agent.asked_call(showing.dialog, await attachment.open_calls()):
-                    self._asked = showing.id, call
-                    self.publish()
-
-    def _call(self, showing: Showing) -> ToolCall | None:
-        return self._asked[1] if self._asked and self._asked[0] == showing.id else None
-
-    def _dialog(self) -> Dialog | None:
-        if (showing := self.verdict.showing) is None or self._trouble:
-            return None
-        sources = showing.id, showing.dialog, self._call(showing)
-        if self._sheet is None or self._sheet[0] != sources:
-            self._sheet = sources, sheet(*sources)
-        if sources[2] is None and showing.dialog.kind in ("permission", "plan"):
-            self._search.ring()
-        return self._sheet[1]
 
     def publish(self) -> None:
         look = self.lookout.latest
@@ -195,7 +159,7 @@ class LiveSession:
             status=status,
             since=since,
             conversation=self.binding.conversation,
-            dialog=self._dialog(),
+            dialog=self._asked.dialog(),
             last_line=summary.last_line,
             note=self._trouble or self.binding.note,
             ungated=self._ungated,

@@ -27,9 +27,9 @@ class Typist:
         self._keyboard, self._readiness = keyboard, readiness
         self._last_sent: str | None = None
 
-    async def enter(self, wording: Wording, look: Look, *, steer: bool = False) -> None:
-        """Type a message, unless the composer holds it, and submit it. Unwritten: nothing was typed."""
-        text, fresh = wording.text, not self._readiness.holds(wording)
+    async def enter(self, wording: Wording, look: Look, *, steer: bool = False, again: bool = False) -> None:
+        """Type and submit a message. Sent `again`, it may be there already. Unwritten: nothing was typed."""
+        text, fresh = wording.text, not (again and self._readiness.holds(wording))
         if fresh:
             look = await self._make_room(look)
             look = await self._paste(text, look) if text.strip() else look

@@ -61,12 +61,12 @@ class Writer:
                 raise Unwritten.because(look.obstacle)
             return await self._typist.interrupt(look)
 
-    async def send(self, wording: Wording, *, steer: bool, resume: bool) -> None:
+    async def send(self, wording: Wording, *, steer: bool, again: bool, resume: bool) -> None:
         """With `resume`, only submit what an earlier try left in the composer."""
         async with self._turn() as look:
             if resume and not self.readiness.holds(wording):
                 raise Unwritten("screen_changed", "The message is no longer in the prompt.")
-            await self._typist.enter(wording, look, steer=steer)
+            await self._typist.enter(wording, look, steer=steer, again=again)
 
     async def open_picker(self, control: str) -> None:
         if (command := self._agent.pickers.get(control)) is None:

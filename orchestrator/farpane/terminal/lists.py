@@ -16,8 +16,9 @@ from msgspec import Struct
 from farpane.terminal.screen import Line, Style
 from farpane.terminal.wrapping import runs_on, unwrap
 
-_NUMBERED = re.compile(r"( *)([❯›>↑↓ ]) {1,2}(\d{1,3})\. +(?:\[([^\]])\] +)?(?=\S)")
-_POINTED = re.compile(r"( *)[❯›>] +(?=\S)")
+_NUMBERED = re.compile(r"( *)([❯›>↑↓ ]) {1,2}(\d{1,3})\. +(?:\[([ ✔✓])\] +)?(?=\S)")
+_POINTED = re.compile(r"( *)[❯›] +(?=\S)")
+_POINTED_IN_ASCII = re.compile(r"( *)> +(?=\d+\. )")
 _MORE = re.compile(r" *([↑↓]) (\d{1,6}) more(?! lines)")
 _MARKED = re.compile(r"[❯›>↑↓] (?!\d+ more line|to )")  # and not a hint or a note on the dialog's height
 _COLUMN_GAP = re.compile(r"(?<=\S) {2,}(?=\S)")
@@ -32,6 +33,7 @@ class Entry(Struct, frozen=True):
     checked: bool | None  # its check box, if it has one
     current: bool  # ticked as the value in force
     selected: bool
+    cursor: bool  # a text cursor is drawn in it
     line: Line  # its first row, from where the label begins
 
 
@@ -64,11 +66,12 @@ class Extent(NamedTuple):
 
 def find_list(lines: Sequence[Line], *, pointed: bool = True) -> Extent | None:
     """The lowest list in `lines`. Unless `pointed`, one that shows no pointer, which must be numbered."""
-    for row in reversed(range(len(lines))):
-        text = lines[row].text
-        if match := _POINTED.match(text) if pointed else _NUMBERED.match(text):
-            column = len(match[1]) if pointed else match.start(3) - 2
-            return _numbered_extent(lines, row, column) or _plain_extent(lines, row, column)
+    # ">" is the pointer of terminals without Unicode, but also begins many a description or command.
+    for pattern in (_POINTED, _POINTED_IN_ASCII) if pointed else (_NUMBERED,):
+        for row in reversed(range(len(lines))):
+            if match := pattern.match(lines[row].text):
+                column = len(match[1]) if pointed else match.start(3) - 2
+                return _numbered_extent(lines, row, column) or _plain_extent(lines, row, column)
     return None
 
 
@@ -175,6 +178,7 @@ def _entry(group: list[Line], column: int, layout: Layout) -> Entry:
         checked=match[4] != " " if match and match[4] else None,
         current="✔" in label,
         selected=first.text[column] in POINTERS,
+        cursor=any(style.reverse for line in group for style in line.styles),
         line=first.cut(begin),
     )
 

@@ -26,13 +26,14 @@ def asked_call(dialog: Shown, calls: Sequence[ToolCall]) -> ToolCall | None:
 def _fits(dialog: Shown, call: ToolCall) -> bool:
     subject = squash(dialog.subject)
     if not subject:
-        return dialog.clipped
+        return False
     if call.kind == "shell":
         command = _input(call, "command")
         return command.endswith(subject) if dialog.clipped else command == subject
     if call.kind in ("edit", "write"):
         name = PurePath(_input(call, "file_path") or _input(call, "notebook_path")).name
-        return squash(dialog.question or "").endswith(f"{name}?") and _fits_diff(dialog, call)
+        named = re.search(rf"(to|create|overwrite|in){re.escape(name)}\?$", squash(dialog.question or ""))
+        return named is not None and _fits_diff(dialog, call)
     # Other tools' inputs are shown whole, unless the dialog is too tall.
     values = (squash(value) for value in call.input.values() if isinstance(value, str))
     return dialog.clipped and any(len(value) > 20 and value[-20:] in subject for value in values)
@@ -46,7 +47,10 @@ def _fits_diff(dialog: Shown, call: ToolCall) -> bool:
     # A row's number or sign may be its text's, where it has wrapped, so compare without either.
     before, after = (_letters("".join(text for sign, text in rows if sign != other)) for other in "+-")
     old, new = (_letters(_input(call, key)) for key in ("old_string", "new_string"))
-    return dialog.clipped or (old in before and new in after)
+    if not dialog.clipped:
+        return old in before and new in after
+    changed = [_letters(text) for sign, text in rows if sign]
+    return any(text and (text in old + new or old in text or new in text) for text in changed)
 
 
 def _letters(text: str) -> str:

@@ -71,6 +71,7 @@ def _kind(frame: Frame, listing: Listing, extent: Extent, hint: str) -> DialogKi
         re.match(r"Ask\b|[☐☒]", frame.title)
         or any(tab.label == "Submit" for tab in frame.tabs)
         or any(label.startswith("Type something") for label in labels[-2:])
+        or (not frame.opened and re.search(r"enter to (select|submit)|space to toggle", hint))
     ):
         return "question"
     if not extent.numbered:
@@ -123,7 +124,7 @@ def _with_choices(shown: Shown, listing: Listing, hint: str) -> Shown:
         below = total - first - len(entries) + 1
         listing = replace(listing, above=first - 1 if first > 1 else None, below=below if below > 0 else None)
         shown = replace(shown, position=None)
-    own_words = _own_words_row(shown.kind, entries)
+    own_words = _own_words_row(shown.kind, entries) if listing.below is None else None
     field = None
     if pointer is not None:
         field = _field(shown.kind, entries[pointer], pointer == own_words, hint)
@@ -163,8 +164,7 @@ def _own_words_row(kind: DialogKind, entries: Sequence[Entry]) -> int | None:
             return at
     last = max(at for at, entry in enumerate(entries) if entry.number is not None or not at)
     fixed = _DECLINES.match(entries[last].label) or entries[last].label.startswith(("Yes", "Chat about"))
-    cursor = any(style.reverse for style in entries[last].line.styles)
-    return last if cursor or not fixed else None
+    return last if entries[last].cursor or not fixed else None
 
 
 def _field(kind: DialogKind, entry: Entry, own_words: bool, hint: str) -> str | None:
@@ -174,8 +174,7 @@ def _field(kind: DialogKind, entry: Entry, own_words: bool, hint: str) -> str | 
     amended = _AMENDED.match(entry.label) if kind == "permission" else None
     if amended is None or (amended[1] == "Yes" and entry.number != 1):
         return None
-    cursor = any(style.reverse for style in entry.line.styles)
-    if not cursor and not re.fullmatch(r"esc to cancel", hint, re.IGNORECASE):
+    if not entry.cursor and not re.fullmatch(r"(?i)esc to cancel", _CLIPPED.sub("", hint).strip()):
         return None
     placeholder = typed_text(entry.line) != entry.line.text or "and tell Claude" in entry.label
     return "" if placeholder else entry.label[amended.end() :]

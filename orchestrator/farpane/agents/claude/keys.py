@@ -3,8 +3,20 @@
 import re
 from collections.abc import Callable, Sequence
 
+from farpane.agents.claude.modes import AUTO, PLAN
 from farpane.agents.claude.pasting import field_pastes, message_pastes
-from farpane.agents.plans import INTERRUPT, Plan, Step, choose, draft, field, select, shows, shows_pasted
+from farpane.agents.plans import (
+    INTERRUPT,
+    SHIELD,
+    Plan,
+    Step,
+    choose,
+    draft,
+    field,
+    select,
+    shows,
+    shows_pasted,
+)
 from farpane.agents.reading import Choice, Reading, Shown
 from farpane.agents.texts import bare
 from farpane.refusal import Refusal
@@ -12,7 +24,6 @@ from farpane.wire.sessions import Mode
 
 # In a pane of a few rows even a small paste is folded away.
 _FOLDED = re.compile(r"\[Pasted text #\d+[^\]]*\]")
-_SHIELD = "."
 
 
 def answer(dialog: Shown, choice: Choice, text: str | None) -> Plan:
@@ -91,17 +102,31 @@ def switch_mode(reading: Reading, modes: Sequence[Mode], target: Mode) -> Plan:
     """Shift+Tab approves an edit if its dialog has just opened. A draft disables dialogs, so keep one."""
     shielded = reading.composer is not None and not reading.composer.draft
     if shielded:
-        reading = yield Step(pastes=(_SHIELD,), until=draft(bool))
-    for _ in modes:
-        if (mode := reading.mode) == target:
+        reading = yield Step(pastes=(SHIELD,), until=draft(bool))
+    cycle, began, wanted = list(modes), reading.mode, target
+    for _ in range(2 * len(modes)):
+        if (mode := reading.mode) == target or mode is None:
             break
-        # All in one write, so that the modes in between never govern a tool call.
-        presses = (modes.index(target) - modes.index(mode)) % len(modes) if mode in modes else 1
-        reading = yield Step(("shift+tab",) * presses, until=_mode_other_than(mode))
-    if shielded and reading.composer and reading.composer.draft == _SHIELD:
-        yield Step(("ctrl+u",), until=lambda now: not (now.composer and now.composer.draft == _SHIELD))
-    if reading.mode != target:
-        raise Refusal("mode_unavailable", f"This session does not offer {target.label} mode.")
+        path = _way(cycle, mode, target)
+        reading = yield Step(("shift+tab",) * len(path), until=_mode_other_than(mode))
+        if mode in cycle and path[-1] == AUTO != reading.mode:  # a setting or a plan can leave it out
+            cycle.remove(AUTO)
+            target = began if target == AUTO and began else target
+    if shielded and reading.composer and reading.composer.draft == SHIELD:
+        yield Step(("ctrl+u",), until=lambda now: not (now.composer and now.composer.draft == SHIELD))
+    if reading.mode != wanted:
+        raise Refusal("mode_unavailable", f"This session does not offer {wanted.label} mode.")
+
+
+def _way(cycle: Sequence[Mode], mode: Mode, target: Mode) -> Sequence[Mode]:
+    """The modes to go through in one write, so that none of them governs a tool call.
+
+    It stops on either side of where the cycle can vary, so it cannot overshoot into a looser mode.
+    """
+    if mode not in cycle:
+        return [target]
+    ahead = [*cycle, *cycle][cycle.index(mode) + 1 :]
+    return ahead[: next(at for at, each in enumerate(ahead, 1) if each in (target, PLAN, AUTO))]
 
 
 def _mode_other_than(mode: Mode | None) -> Callable[[Reading], bool]:

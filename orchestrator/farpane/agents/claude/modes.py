@@ -6,13 +6,15 @@ from farpane.wire.sessions import Mode
 
 MANUAL = Mode("default", "Manual", asks=True)
 BYPASS = Mode("bypassPermissions", "Bypass permissions", asks=False)
+PLAN = Mode("plan", "Plan", asks=True)
+AUTO = Mode("auto", "Auto", asks=False)
 # In the order that Shift+Tab goes through them. Bypass is there only if it was allowed at the start.
 CYCLE = (
     MANUAL,
     Mode("acceptEdits", "Accept edits", asks=False),
-    Mode("plan", "Plan", asks=True),
+    PLAN,
     BYPASS,
-    Mode("auto", "Auto", asks=False),
+    AUTO,
 )
 _DONT_ASK = Mode("dontAsk", "Don't ask", asks=False)
 _FOOTER = re.compile(r"(?:⏸|⏵⏵) ([\w' ]+?)(?: mode)?(?: on\b|…)")

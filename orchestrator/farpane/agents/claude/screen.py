@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from farpane.agents.claude.dialogs import HINT, read_dialog
 from farpane.agents.claude.modes import BYPASS, read_mode
 from farpane.agents.composer import Box, find_composer
-from farpane.agents.reading import DESK_TYPING, Reading, Shown
+from farpane.agents.reading import DESK_TYPING, SHELL_MODE, Reading, Shown
 from farpane.agents.turn import Marks, read_turn
 from farpane.terminal.screen import PLAIN, Line, Screen
 from farpane.wire.dialogs import Obstacle
@@ -20,7 +20,6 @@ _STASH_FULL = Obstacle(
 )
 _TRANSCRIPT = Obstacle("other_view", "The pane is showing the detailed transcript.", "Close the transcript")
 _AGENTS = Obstacle("other_view", "The pane is showing the list of agents. Pick one on the screen.")
-_SHELL = Obstacle("shell_mode", "The pane is in shell mode, where a message would run as a command.")
 
 _MARKS = Marks(
     bullets=("● ", "⏺ "),  # the second on macOS
@@ -85,8 +84,10 @@ def _with_composer(lines: Sequence[Line], box: Box, columns: int) -> Reading:
     )
     if box.composer.shell:
         if box.composer.draft:
-            return replace(reading, obstacle=_SHELL)
-        return replace(reading, obstacle=replace(_SHELL, remedy="Leave shell mode"), remedy=("backspace",))
+            return replace(reading, obstacle=SHELL_MODE)
+        return replace(
+            reading, obstacle=replace(SHELL_MODE, remedy="Leave shell mode"), remedy=("backspace",)
+        )
     # Replies can hold these words too, but not in Claude Code's own grey.
     own = [line for line in near if line.style != PLAIN or not any(map(_is_styled, lines))]
     scrolled = any(_AWAITS.search(line.text) for line in near if _ends_styled(line) or line in own)

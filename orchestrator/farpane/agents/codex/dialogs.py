@@ -121,13 +121,15 @@ def _shown(rows: Sequence[Line], listing: Listing, hint: str, edge: int) -> Show
 def _kind(title: str, listing: Listing, hint: str) -> DialogKind:
     if "submit" in hint:
         return "question"
+    if any(_SHORTCUT.search(entry.label) for entry in listing.entries):
+        return "permission"
     if re.search(
         r"(?i)\btrust|full access", " ".join([title, *(each.label for each in listing.entries[:2])])
     ):
         return "trust"
     if re.search(r"(?i)this plan", title):
         return "plan"
-    return "permission" if any(_SHORTCUT.search(entry.label) for entry in listing.entries) else "picker"
+    return "picker"
 
 
 def _with_choices(shown: Shown, listing: Listing, notes: str | None) -> Shown:

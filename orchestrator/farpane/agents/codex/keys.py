@@ -10,14 +10,13 @@ from collections.abc import Callable, Sequence
 
 from farpane.agents import texts
 from farpane.agents.codex.screen import DEFAULT
-from farpane.agents.plans import Plan, Step, choose, draft, field, select, shows, shows_pasted
+from farpane.agents.plans import SHIELD, Plan, Step, choose, draft, field, select, shows, shows_pasted
 from farpane.agents.reading import Choice, Reading, Shown
 from farpane.refusal import Refusal
 from farpane.wire.sessions import Mode
 
 _HELD_BACK = 0.5  # of that second, how much we rely on
 _DROPPED = 0.7  # for a moment after /new the composer takes text but will not send it
-_SHIELD = "."
 _FOLDED = re.compile(r"\[PastedContent(\d+)chars\]")
 
 
@@ -82,7 +81,7 @@ def submit(reading: Reading, text: str, *, steer: bool, fresh: bool) -> Plan:
     given: Callable[[Reading], bool] = pasted
     if not fresh:
         plain = reading.composer
-        reading = yield Step(pastes=(_SHIELD,), until=lambda now: now.composer not in (None, plain))
+        reading = yield Step(pastes=(SHIELD,), until=lambda now: now.composer not in (None, plain))
         keys, given = ("backspace", "enter"), lambda now: now.composer == reading.composer
     before = reading.reply
 

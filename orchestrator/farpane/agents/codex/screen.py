@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from farpane.agents.codex.dialogs import read_dialog, read_floating
-from farpane.agents.composer import Box, find_composer
-from farpane.agents.reading import DESK_TYPING, Reading, Shown
+from farpane.agents.composer import Box, find_bare_composer, find_composer
+from farpane.agents.reading import DESK_TYPING, SHELL_MODE, Reading, Shown
 from farpane.agents.turn import Marks, read_turn
 from farpane.terminal.screen import Line, Screen
 from farpane.wire.dialogs import Obstacle
@@ -16,7 +16,6 @@ from farpane.wire.sessions import Mode
 DEFAULT, PLAN = Mode("default", "Default", asks=True), Mode("plan", "Plan", asks=True)
 
 _PAGER = Obstacle("other_view", "The pane is showing a long text over the dialog.", "Close it")
-_SHELL = Obstacle("shell_mode", "The pane is in shell mode, where a message would run as a command.")
 _ASIDE = Obstacle("question_waiting", "Codex has asked a question while it works.", "Open the question")
 
 _MARKS = Marks(
@@ -27,6 +26,7 @@ _MARKS = Marks(
 )
 _HINT = re.compile(r"\besc\b|\bq (to )?(close|quit)")
 _MODEL = re.compile(r"(\S[^·]*?) (default|none|minimal|low|medium|high|xhigh|max|ultra|persistent)\b")
+_FOOTER = re.compile(rf"\A(?!enter |esc |tab |Press ){_MODEL.pattern}.* · |\? for shortcuts|% context left")
 _THREAD = re.compile(r"Session:([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})")
 _VIEWS = re.compile(r"Session status|Resume a previous session")
 
@@ -34,7 +34,8 @@ _VIEWS = re.compile(r"Session status|Resume a previous session")
 def read_screen(screen: Screen) -> Reading:
     lines = screen.filled()
     everything = range(len(lines))
-    if box := find_composer(lines, screen.columns, prompts="›!"):
+    box = find_composer(lines, screen.columns, prompts="›!")
+    if box := box or find_bare_composer(lines, screen.columns, "›", _FOOTER):  # as under NO_COLOR
         return _with_composer(lines, box, screen.columns)
     if found := read_dialog(lines, screen.columns):
         dialog, top = found
@@ -81,7 +82,7 @@ def _with_composer(lines: Sequence[Line], box: Box, columns: int) -> Reading:
         reply_cut=turn.reply_cut,
     )
     if box.composer.shell:
-        return replace(reading, obstacle=_SHELL)
+        return replace(reading, obstacle=SHELL_MODE)
     last = [line.text for line in above if line.text][-2:]
     if len(last) == 2 and re.fullmatch(r"  \? \d+ questions?.*", last[0]) and "to answer" in last[1]:
         return replace(reading, offer=_ASIDE, remedy=("shift+left",))
