@@ -7,8 +7,9 @@ from importlib.resources import files
 
 import anyio
 
-from farpane.config import Config, state_folder
+from farpane.config import Config
 from farpane.feed import Feed
+from farpane.locations import state_folder
 from farpane.server.app import create_app
 from farpane.server.calls import METHODS, Call, method
 from farpane.server.listener import listen

@@ -1,14 +1,13 @@
-"""The optional config.toml, and where Farpane keeps its files."""
+"""The optional config.toml."""
 
-import os
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, get_args, get_type_hints
 
 import msgspec
-import platformdirs
 from msgspec import Meta, Struct
 
+from farpane.locations import config_file, state_folder  # noqa: F401
 from farpane.refusal import Refusal
 
 _NAME = r"([A-Za-z0-9_-]+(\.[A-Za-z0-9_-]+)*|\[[0-9A-Fa-f:.]+\])"
@@ -68,14 +67,6 @@ class Config(Struct, frozen=True):
     profiles: Annotated[dict[str, Profile], Meta(description="tables, each headed [profiles.NAME]")] = {}
 
 
-def config_file() -> Path:
-    return (_home() or platformdirs.user_config_path("farpane")) / "config.toml"
-
-
-def state_folder() -> Path:
-    return _home() or platformdirs.user_state_path("farpane")
-
-
 def load_config(path: Path) -> Config:
     """Read `path`. A missing file means the defaults."""
     try:
@@ -127,8 +118,3 @@ def _profiles(path: Path, value: object) -> dict[str, Profile]:
 
 def _broken(path: Path, problem: str) -> Refusal:
     return Refusal("bad_config", f"{path}: {problem}")
-
-
-def _home() -> Path | None:
-    home = os.environ.get("FARPANE_HOME")
-    return Path(home).expanduser().absolute() if home else None

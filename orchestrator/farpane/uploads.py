@@ -16,7 +16,7 @@ from pathlib import Path, PurePosixPath
 import msgspec
 from msgspec import Struct
 
-from farpane.config import state_folder
+from farpane.locations import state_folder
 from farpane.refusal import Refusal
 from farpane.sniffing import AGENT_IMAGES, HEAD, media_type
 

@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from farpane.config import Config, config_file, load_config, state_folder
+from farpane.config import Config, load_config
+from farpane.locations import config_file, state_folder
 from farpane.refusal import Refusal
 
 SAMPLE = 'port = 9000\nallowed_hosts = ["desk.example"]\nreject_unanswered_after = 30\n'

@@ -6,7 +6,7 @@ import click
 
 from farpane.access.devices import REVOCATION_FILE, Devices
 from farpane.cli.opening import opened_state
-from farpane.config import state_folder
+from farpane.locations import state_folder
 
 
 @click.group(invoke_without_command=True)

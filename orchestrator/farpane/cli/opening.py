@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from farpane.config import state_folder
+from farpane.locations import state_folder
 from farpane.state import explained, open_state
 
 

@@ -10,7 +10,7 @@ import click
 from farpane.access.hosts import is_loopback
 from farpane.access.pairing import CODE_MINUTES, Invitation, Pairing
 from farpane.cli.opening import opened_state
-from farpane.config import state_folder
+from farpane.locations import state_folder
 from farpane.refusal import Refusal
 from farpane.server.lock import running_url
 

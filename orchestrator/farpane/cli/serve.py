@@ -16,7 +16,8 @@ from msgspec.structs import replace
 from farpane.access.pairing import Pairing
 from farpane.cli.opening import opened_state
 from farpane.cli.pair import show_invitation
-from farpane.config import Config, config_file, load_config, state_folder
+from farpane.config import Config, load_config
+from farpane.locations import config_file, state_folder
 from farpane.server.listener import base_url, listen
 from farpane.server.lock import hold_lock
 from farpane.server.signals import stop_signals

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from farpane.config import config_file, state_folder
+from farpane.locations import config_file, state_folder
 from farpane.refusal import Refusal
 
 

@@ -10,13 +10,14 @@ from functools import partial
 import anyio
 
 from farpane.agents.registry import AGENTS
-from farpane.config import Config, state_folder
+from farpane.config import Config
 from farpane.conversations.library import Conversations
 from farpane.files import FileEvents
 from farpane.history.chronicle import Chronicle
 from farpane.history.homes import Homes
 from farpane.history.notes import Notes
 from farpane.history.search import Search
+from farpane.locations import state_folder
 from farpane.messages.outbox import Outbox
 from farpane.sessions.expiry import reject_unanswered
 from farpane.sessions.roster import Roster
