@@ -13,6 +13,7 @@ from farpane.locations import state_folder
 from farpane.server.app import create_app
 from farpane.server.calls import METHODS, Call, method
 from farpane.server.listener import listen
+from farpane.server.local import listen_locally
 from farpane.server.running import run_app
 from farpane.state import open_state
 from farpane.wire.base import Done, Params, Wire
@@ -37,7 +38,7 @@ class PublishParams(Params):
 
 
 @asynccontextmanager
-async def run_services(config, state):
+async def run_services(config, state, access):
     async with anyio.create_task_group() as tasks:
         yield Services(tasks)
 
@@ -84,8 +85,8 @@ async def facts(call: Call, params: Params) -> Facts:
 if __name__ == "__main__":
     config = Config(allowed_hosts=("desk.example",))
     folder = state_folder()
-    app = create_app(config, open_state(folder), folder, run_services, METHODS, files("farpane") / "static")
-    listener = listen("127.0.0.1", int(sys.argv[-1]))
-    run_app(
-        app, listener, lambda: print(f"listening on loopback, port {listener.getsockname()[1]}.", flush=True)
-    )
+    state, listener = open_state(folder), listen("127.0.0.1", int(sys.argv[-1]))
+    banner = f"listening on loopback, port {listener.getsockname()[1]}."
+    with listen_locally(folder) as local:
+        app = create_app(config, state, folder, local, run_services, METHODS, files("farpane") / "static")
+        run_app(app, listener, lambda: print(banner, flush=True))

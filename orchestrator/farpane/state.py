@@ -11,8 +11,8 @@ from farpane.refusal import Refusal
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (
         """CREATE TABLE devices (
-            name TEXT PRIMARY KEY COLLATE NOCASE, kind TEXT NOT NULL, digest TEXT NOT NULL UNIQUE,
-            created INTEGER NOT NULL
+            id TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE COLLATE NOCASE, kind TEXT NOT NULL,
+            digest TEXT NOT NULL UNIQUE, created INTEGER NOT NULL
         )""",
         "CREATE TABLE pairing_codes (digest TEXT PRIMARY KEY, expires INTEGER NOT NULL)",
         """CREATE TABLE messages (
@@ -90,6 +90,7 @@ def _prepare(state: sqlite3.Connection, path: Path) -> None:
         raise Refusal("state_too_new", f"{path} was written by a newer Farpane. Upgrade Farpane to use it.")
     state.execute("PRAGMA journal_mode = WAL")
     state.execute("PRAGMA synchronous = FULL")
+    state.execute("PRAGMA foreign_keys = ON")  # what belongs to a device is deleted with it
     state.execute(
         "PRAGMA secure_delete = ON"
     )  # a delivered message's text is emptied, not left in a free page

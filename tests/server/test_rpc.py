@@ -4,13 +4,14 @@ import sqlite3
 
 import pytest
 
+from farpane.access.devices import Device
 from farpane.refusal import Refusal
 from farpane.server.calls import Call, Method
 from farpane.server.rpc import CALL_LIMIT, FRAME_LIMIT, Dispatcher
 from farpane.server.watches import PostWatcher
 from farpane.wire.base import Params, Wire
 
-CALL = Call(None, PostWatcher())
+CALL = Call(None, PostWatcher(), Device("1", "phone", "browser", 0))
 
 
 class TextParams(Params):
@@ -43,7 +44,7 @@ def request(method, **fields):
 
 def answer(frame):
     frame = frame if isinstance(frame, bytes) else json.dumps(frame).encode()
-    response = asyncio.run(dispatcher(echo, refuse, crash).answer(frame, CALL, "phone"))
+    response = asyncio.run(dispatcher(echo, refuse, crash).answer(frame, CALL))
     return response and json.loads(response)
 
 
@@ -120,7 +121,8 @@ def test_a_device_with_too_many_calls_in_flight_holds_up_only_itself():
         rpc = dispatcher(echo, hang)
 
         async def send(frame, device):
-            return json.loads(await rpc.answer(json.dumps(frame).encode(), CALL, device))
+            call = Call(None, PostWatcher(), CALL.device._replace(id=device))
+            return json.loads(await rpc.answer(json.dumps(frame).encode(), call))
 
         hung = asyncio.create_task(send([request("hang", id=1)] * CALL_LIMIT, "busy"))
         for _ in range(CALL_LIMIT):

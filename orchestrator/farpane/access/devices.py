@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from farpane.refusal import Refusal
 
-DeviceKind = Literal["browser", "token"]
+DeviceKind = Literal["browser", "token", "local"]
 NAME_LIMIT = 64
 # Made anew in the state folder after each revocation, which wakes the server to look at its open sockets.
 REVOCATION_FILE = "last-revocation"
@@ -35,10 +35,14 @@ _BROWSERS = {
 
 
 class Device(NamedTuple):
+    id: str  # outlasts a rename, and is never used again
     name: str
     kind: DeviceKind
     created: int  # seconds since the epoch
-    digest: str
+
+
+# Whoever comes by the Unix socket. It has no row and no secret, so no request over TCP can be it.
+COMMAND_LINE = Device("local", "command line", "local", 0)
 
 
 def digest(secret: str) -> str:
@@ -56,9 +60,8 @@ class Devices:
     def find(self, secret: str) -> Device | None:
         return next(iter(self._select("WHERE digest = ?", digest(secret))), None)
 
-    def is_revoked(self, device: Device) -> bool:
-        # By digest, because a new device can take a revoked one's name.
-        return not self._select("WHERE digest = ?", device.digest)
+    def is_revoked(self, id: str) -> bool:
+        return id != COMMAND_LINE.id and not self._select("WHERE id = ?", id)
 
     def add_token(self, name: str) -> str:
         """Returns the token, which cannot be had again."""
@@ -89,11 +92,11 @@ class Devices:
         """The new device's secret, or None if the name is taken."""
         secret = "fp_" + secrets.token_urlsafe(32)
         added = self._state.execute(
-            "INSERT OR IGNORE INTO devices (name, kind, created, digest) VALUES (?, ?, ?, ?)",
-            (name, kind, int(time.time()), digest(secret)),
+            "INSERT OR IGNORE INTO devices (id, name, kind, created, digest) VALUES (?, ?, ?, ?, ?)",
+            (secrets.token_hex(8), name, kind, int(time.time()), digest(secret)),
         )
         return secret if added.rowcount else None
 
     def _select(self, clause: str, *values: str) -> list[Device]:
-        rows = self._state.execute(f"SELECT name, kind, created, digest FROM devices {clause}", values)
+        rows = self._state.execute(f"SELECT id, name, kind, created FROM devices {clause}", values)
         return [Device(*row) for row in rows]

@@ -93,10 +93,13 @@ def _run(
     from farpane.server import methods  # noqa: F401 (importing registers them)
     from farpane.server.app import create_app
     from farpane.server.calls import METHODS
+    from farpane.server.local import listen_locally
     from farpane.server.running import run_app
     from farpane.server.services import run_services
 
-    app = create_app(config, state, state_folder(), run_services, METHODS, files("farpane") / "static")
-    gc.freeze()
-    gc.enable()
-    run_app(app, listener, on_ready)
+    folder = state_folder()
+    with listen_locally(folder) as local:
+        app = create_app(config, state, folder, local, run_services, METHODS, files("farpane") / "static")
+        gc.freeze()
+        gc.enable()
+        run_app(app, listener, on_ready)

@@ -1,24 +1,28 @@
 """The ASGI app: the routes, behind the gate, with the services running for as long as it does."""
 
+import socket
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from functools import partial
 from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import anyio
 from litestar import Litestar, Request, Response
 from litestar.exceptions import HTTPException
 from litestar.types import ASGIApp
 
-from farpane.access.devices import REVOCATION_FILE, Devices
+from farpane.access.devices import COMMAND_LINE, REVOCATION_FILE
 from farpane.access.hosts import Hosts
-from farpane.access.pairing import Pairing
 from farpane.config import Config
 from farpane.files import FileEvents
 from farpane.refusal import Refusal
+from farpane.server.access import Access
 from farpane.server.calls import Method
 from farpane.server.gate import Gate, refusal_response
+from farpane.server.local import serve_locally
 from farpane.server.routes import ROUTES, AppState, Parts
 from farpane.server.rpc import INTERNAL, TOO_LARGE, Dispatcher, log_failure
 from farpane.server.static import StaticFiles
@@ -27,7 +31,7 @@ from farpane.server.transfers import TRANSFERS
 if TYPE_CHECKING:
     from farpane.server.services import Services
 
-RunServices = Callable[[Config, sqlite3.Connection], AbstractAsyncContextManager["Services"]]
+RunServices = Callable[[Config, sqlite3.Connection, Access], AbstractAsyncContextManager["Services"]]
 
 _HTTP_ERRORS = {
     400: ("invalid_request", "That request cannot be read."),
@@ -41,21 +45,29 @@ def create_app(
     config: Config,
     state: sqlite3.Connection,
     state_folder: Path,
+    local_listener: socket.socket,
     run_services: RunServices,
     methods: Mapping[str, Method],
     static: Traversable,
 ) -> ASGIApp:
-    parts = Parts(Hosts(config), Devices(state), Pairing(state), StaticFiles(static), Dispatcher(methods))
+    access = Access(state)
+    parts = Parts(Hosts(config), access, StaticFiles(static), Dispatcher(methods))
 
     def notice_revocation(path: Path) -> None:
         if path.name == REVOCATION_FILE:
-            parts.revocations.publish(None)
+            access.revocations.publish(None)
 
     @asynccontextmanager
     async def lifespan(_: Litestar) -> AsyncIterator[None]:
-        async with FileEvents() as files, run_services(config, state) as parts.services:
+        async with (
+            FileEvents() as files,
+            run_services(config, state, access) as parts.services,
+            anyio.create_task_group() as tasks,
+        ):
             files.watch(state_folder, notice_revocation)
+            tasks.start_soon(serve_locally, local_listener, partial(parts.converse, COMMAND_LINE))
             yield
+            tasks.cancel_scope.cancel()
 
     app = Litestar(
         [*ROUTES, *TRANSFERS],
@@ -66,7 +78,7 @@ def create_app(
         logging_config=None,
         openapi_config=None,
     )
-    return Gate(app, parts.hosts, parts.devices, parts.static)
+    return Gate(app, parts.hosts, access.devices, parts.static)
 
 
 def _explain(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:

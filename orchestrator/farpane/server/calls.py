@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, get_type_hints
 
+from farpane.access.devices import Device
 from farpane.feed import Cancel
 from farpane.wire.base import Params, Wire
 
@@ -27,6 +28,7 @@ class Watcher(Protocol):
 class Call:
     services: "Services"
     watcher: Watcher
+    device: Device
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,7 @@ class Method:
     handler: Callable[[Call, Any], Awaitable[Wire]]
     params: type[Params]
     result: type[Wire]
+    writes: bool = True
 
 
 METHODS: dict[str, Method] = {}
@@ -41,12 +44,15 @@ METHODS: dict[str, Method] = {}
 Handler = TypeVar("Handler", bound=Callable[[Call, Any], Awaitable[Wire]])
 
 
-def method(name: str) -> Callable[[Handler], Handler]:
-    """Publish `async def handler(call, params) -> result` under `name`. It refuses by raising Refusal."""
+def method(name: str, *, writes: bool = True) -> Callable[[Handler], Handler]:
+    """Publish `async def handler(call, params) -> result` under `name`. It refuses by raising Refusal.
+
+    Every call goes in the audit trail, unless the method says that it changes nothing: `writes=False`.
+    """
 
     def register(handler: Handler) -> Handler:
         hints = get_type_hints(handler)
-        METHODS[name] = Method(handler, hints["params"], hints["return"])
+        METHODS[name] = Method(handler, hints["params"], hints["return"], writes)
         return handler
 
     return register

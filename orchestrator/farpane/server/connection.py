@@ -1,85 +1,80 @@
-"""One WebSocket client, from its handshake to the end of its last call."""
+"""One connected client, from its first frame to the end of its last call."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Any, cast
 
 import anyio
 from anyio.abc import TaskGroup
 from anyio.lowlevel import checkpoint
-from litestar import WebSocket
-from litestar.exceptions import WebSocketDisconnect
 
 from farpane.feed import Feed
 from farpane.server.calls import Watcher
+from farpane.server.channels import Channel, Farewell
 from farpane.server.watches import Backlog, SocketWatcher, Watches
 from farpane.wire.base import Wire
 
-REVOKED = (4401, "This device was revoked.")
-TOO_SLOW = (1013, "This client fell too far behind. Connect again.")
+TOO_SLOW = Farewell(1013, "This client fell too far behind. Connect again.")
 CLOSE_SECONDS = 1
-
-# uvicorn raises OSError on a lost socket, and RuntimeError on one that its keepalive has just closed.
-_GONE = (WebSocketDisconnect, OSError, RuntimeError)
 
 
 class Connection:
     def __init__(
         self,
-        socket: WebSocket[Any, Any, Any],
+        channel: Channel,
         answer: Callable[[bytes, Watcher], Awaitable[bytes | None]],
         encode: Callable[[Wire], str],
-        is_revoked: Callable[[], bool],
+        unwelcome: Callable[[], Farewell | None],
     ) -> None:
-        self._socket = socket
+        self._channel = channel
         self._answer = answer
         self._encode = encode
-        self._is_revoked = is_revoked
+        self._unwelcome = unwelcome
         self._watches = Watches()
         self._backlog = Backlog(lambda: self._end(TOO_SLOW))
         self._traffic = anyio.create_task_group()
-        self._close_with: tuple[int, str] | None = None
+        self._farewell: Farewell | None = None
 
-    async def serve(self, revocations: Feed[None]) -> None:
-        await self._socket.accept()
+    async def serve(self, *doubts: Feed[None]) -> None:
+        """Asks whether the client is still welcome before each frame, and on any news from `doubts`."""
         # Calls have a group of their own and outlive the traffic: one may be halfway through typing.
         async with anyio.create_task_group() as calls:
-            stop_listening = revocations.listen(self._end_if_revoked)
+            listening = [feed.listen(self._end_if_unwelcome) for feed in doubts]
             try:
                 async with self._traffic:
                     self._traffic.start_soon(self._read, calls)
                     self._traffic.start_soon(self._write)
-                    self._end_if_revoked()  # during the handshake
+                    self._end_if_unwelcome()  # during the handshake
             finally:
-                stop_listening()
+                for stop_listening in listening:
+                    stop_listening()
                 self._watches.close()
-            if self._close_with:
-                with anyio.move_on_after(CLOSE_SECONDS), suppress(*_GONE):
-                    await self._socket.close(*self._close_with)
+            if self._farewell:
+                with anyio.move_on_after(CLOSE_SECONDS):
+                    await self._channel.close(self._farewell)
 
-    def _end(self, close_with: tuple[int, str] | None = None) -> None:
-        self._close_with = self._close_with or close_with
+    def _end(self, farewell: Farewell | None = None) -> None:
+        self._farewell = self._farewell or farewell
         self._traffic.cancel_scope.cancel()
 
     async def _read(self, calls: TaskGroup) -> None:
-        while (event := await self._socket.receive())["type"] == "websocket.receive":
-            if self._is_revoked():
-                return self._end(REVOKED)
-            data = cast(dict[str, Any], event)
-            frame = data.get("bytes") or (data.get("text") or "").encode()
-            calls.start_soon(self._call, frame, SocketWatcher(self._watches, self._backlog, self._encode))
-            await checkpoint()  # so that a burst of quick calls is answered as it is read
+        with suppress(EOFError):
+            while True:
+                frame = await self._channel.receive()
+                if farewell := self._unwelcome():
+                    return self._end(farewell)
+                calls.start_soon(self._call, frame, SocketWatcher(self._watches, self._backlog, self._encode))
+                await checkpoint()  # so that a burst of quick calls is answered as it is read
         return self._end()
 
     async def _call(self, frame: bytes, watcher: SocketWatcher) -> None:
         watcher.respond(await self._answer(frame, watcher))
 
     async def _write(self) -> None:
-        with suppress(*_GONE):
+        with suppress(EOFError):
             while True:
-                await self._socket.send_text(await self._backlog.take())
+                await self._channel.send(await self._backlog.take())
         self._end()
 
-    def _end_if_revoked(self, _: None = None) -> None:
-        if self._is_revoked():
-            self._end(REVOKED)
+    def _end_if_unwelcome(self, _: None = None) -> None:
+        if farewell := self._unwelcome():
+            self._end(farewell)

@@ -7,12 +7,12 @@ import msgspec
 from litestar import Request, Response, WebSocket, get, post, route, websocket
 from litestar.datastructures import Cookie, State
 
-from farpane.access.devices import Devices
+from farpane.access.devices import Device
 from farpane.access.hosts import Hosts
-from farpane.access.pairing import Pairing
-from farpane.feed import Feed
 from farpane.refusal import Refusal
+from farpane.server.access import Access
 from farpane.server.calls import Call, Watcher
+from farpane.server.channels import Channel, Farewell, WebSocketChannel
 from farpane.server.connection import Connection
 from farpane.server.gate import COOKIE_PREFIX, Credential
 from farpane.server.rpc import FRAME_LIMIT, READ_LIMIT, Dispatcher, NotificationEncoder
@@ -23,6 +23,7 @@ from farpane.state import explained
 if TYPE_CHECKING:
     from farpane.server.services import Services
 
+REVOKED = Farewell(4401, "This device was revoked.")
 COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow; each visit starts it again
 
 
@@ -31,13 +32,20 @@ class Parts:
     """What the routes work with."""
 
     hosts: Hosts
-    devices: Devices
-    pairing: Pairing
+    access: Access
     static: StaticFiles
     dispatcher: Dispatcher
     notifications: NotificationEncoder = field(default_factory=NotificationEncoder)
-    revocations: Feed[None] = field(default_factory=Feed)
     services: "Services" = field(init=False)  # set by the lifespan
+
+    async def converse(self, device: Device, channel: Channel) -> None:
+        async def answer(frame: bytes, watcher: Watcher) -> bytes | None:
+            return await self.dispatcher.answer(frame, Call(self.services, watcher, device))
+
+        def unwelcome() -> Farewell | None:
+            return REVOKED if self.access.devices.is_revoked(device.id) else None
+
+        await Connection(channel, answer, self.notifications.encode, unwelcome).serve(self.access.revocations)
 
 
 class AppState(State):
@@ -63,7 +71,7 @@ async def pair(request: HttpRequest, state: AppState) -> Response[dict[str, str]
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         raise Refusal("invalid_request", 'Send the pairing code as JSON: {"code": "..."}.') from None
     with explained():
-        name, secret = state.parts.pairing.redeem(code, request.headers.get("user-agent", ""))
+        name, secret = state.parts.access.pairing.redeem(code, request.headers.get("user-agent", ""))
     return Response({"name": name}, cookies=[_cookie(request, state.parts.hosts, secret)])
 
 
@@ -79,21 +87,15 @@ async def rpc_by_post(request: HttpRequest, state: AppState) -> Response[bytes]:
     # Another site's form can send a cookie, but not with this type.
     if request.auth.cookie and request.content_type[0].lower() != "application/json":
         raise Refusal("not_json", "Send this request with Content-Type: application/json.")
-    call = Call(state.parts.services, PostWatcher())
-    response = await state.parts.dispatcher.answer(await request.body(), call, request.auth.device.name)
+    call = Call(state.parts.services, PostWatcher(), request.auth.device)
+    response = await state.parts.dispatcher.answer(await request.body(), call)
     return Response(response or b"", status_code=200 if response else 204, media_type="application/json")
 
 
 @websocket("/rpc")
 async def rpc_by_socket(socket: WebSocket[Any, Credential, Any], state: AppState) -> None:
-    parts, caller = state.parts, socket.auth.device
-
-    async def answer(frame: bytes, watcher: Watcher) -> bytes | None:
-        return await parts.dispatcher.answer(frame, Call(parts.services, watcher), caller.name)
-
-    await Connection(
-        socket, answer, parts.notifications.encode, lambda: parts.devices.is_revoked(caller)
-    ).serve(parts.revocations)
+    await socket.accept()
+    await state.parts.converse(socket.auth.device, WebSocketChannel(socket))
 
 
 @route(["/", "/{path:path}"], http_method=["GET", "HEAD"])

@@ -61,13 +61,13 @@ class Dispatcher:
         self._methods = methods
         self._in_flight: Counter[str] = Counter()
 
-    async def answer(self, frame: bytes, call: Call, device: str) -> bytes | None:
+    async def answer(self, frame: bytes, call: Call) -> bytes | None:
         """The response to one frame; None if it holds only notifications."""
         try:
             decoded = _decode(frame)
         except Refusal as refusal:
             return msgspec.json.encode(_failure(refusal, _id_in(frame)))
-        answer_one = partial(self._answer_one, call, device)
+        answer_one = partial(self._answer_one, call)
         response: object
         if isinstance(decoded, list):
             response = list(filter(None, await asyncio.gather(*map(answer_one, decoded))))
@@ -75,7 +75,7 @@ class Dispatcher:
             response = await answer_one(decoded)
         return msgspec.json.encode(response) if response else None
 
-    async def _answer_one(self, call: Call, device: str, request: Any) -> object:
+    async def _answer_one(self, call: Call, request: Any) -> object:
         try:
             name = msgspec.convert(request, _Request).method
         except msgspec.ValidationError as error:
@@ -84,7 +84,7 @@ class Dispatcher:
 
         async def run(*positional: object, **named: object) -> Result:
             try:
-                return Success(await self._run(call, device, name, list(positional) or named))
+                return Success(await self._run(call, name, list(positional) or named))
             except Refusal as refusal:
                 raise JsonRpcError(**_error(refusal)) from None
 
@@ -92,13 +92,14 @@ class Dispatcher:
             request, {name: run}, deserializer=_as_it_is, validator=_as_it_is
         )
 
-    async def _run(self, call: Call, device: str, name: str, given: object) -> msgspec.Raw:
+    async def _run(self, call: Call, name: str, given: object) -> msgspec.Raw:
         if not (method := self._methods.get(name)):
             raise Refusal("unknown_method", f"There is no method {name[:80]!r}.")
         try:
             params = msgspec.convert(given, method.params)
         except msgspec.ValidationError as error:
             raise Refusal("invalid_params", f"Wrong params for {name}. {error}.") from None
+        device = call.device.id
         if self._in_flight[device] >= CALL_LIMIT:
             raise Refusal("too_many_calls", f"A device can have at most {CALL_LIMIT} calls in flight.")
         self._in_flight[device] += 1

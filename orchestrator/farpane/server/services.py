@@ -19,6 +19,7 @@ from farpane.history.notes import Notes
 from farpane.history.search import Search
 from farpane.locations import state_folder
 from farpane.messages.outbox import Outbox
+from farpane.server.access import Access
 from farpane.sessions.expiry import reject_unanswered
 from farpane.sessions.roster import Roster
 from farpane.starting.launch import Launcher
@@ -30,6 +31,7 @@ from farpane_backends.registry import multiplexers
 @dataclass(frozen=True, slots=True)
 class Services:
     config: Config
+    access: Access
     roster: Roster
     starter: Starter
     outbox: Outbox
@@ -39,7 +41,7 @@ class Services:
 
 
 @asynccontextmanager
-async def run_services(config: Config, state: sqlite3.Connection) -> AsyncIterator[Services]:
+async def run_services(config: Config, state: sqlite3.Connection, access: Access) -> AsyncIterator[Services]:
     agents = list(AGENTS.values())
     async with FileEvents() as files, anyio.create_task_group() as tasks:
         homes = Homes(state, AGENTS, config.profiles.values(), os.environ)
@@ -57,6 +59,6 @@ async def run_services(config: Config, state: sqlite3.Connection) -> AsyncIterat
         tasks.start_soon(outbox.run)
         tasks.start_soon(chronicle.run)
         try:
-            yield Services(config, roster, starter, outbox, conversations, chronicle, places)
+            yield Services(config, access, roster, starter, outbox, conversations, chronicle, places)
         finally:
             tasks.cancel_scope.cancel()

@@ -28,14 +28,14 @@ from farpane.wire.composing import (
 from farpane.wire.projects import ProjectParams
 
 
-@method("composer.settings")
+@method("composer.settings", writes=False)
 async def settings(call: Call, params: Params) -> ComposerSettings:
     return ComposerSettings(
         call.services.config.quick_actions, uploads.LIMIT, MAX_SECONDS, dictation.missing()
     )
 
 
-@method("composer.commands")
+@method("composer.commands", writes=False)
 async def commands(call: Call, params: SessionParams) -> Completions:
     """Everything that "/" can complete to. The client narrows it as the user types."""
     session = call.services.roster.session(params.session)
@@ -44,7 +44,7 @@ async def commands(call: Call, params: SessionParams) -> Completions:
     return Completions(await run_sync(session.agent.catalogue.commands, home, project.root))
 
 
-@method("composer.mentions")
+@method("composer.mentions", writes=False)
 async def mentions(call: Call, params: MentionParams) -> Completions:
     session = call.services.roster.session(params.session)
     project = await project_of(call.services, ProjectParams(session=params.session))
@@ -69,7 +69,7 @@ async def finish_upload(call: Call, params: UploadParams) -> Uploaded:
     return describe_upload(await run_sync(uploads.finish_upload, params.id))
 
 
-@method("uploads.list")
+@method("uploads.list", writes=False)
 async def list_uploads(call: Call, params: Params) -> UploadList:
     found = await run_sync(lambda: sorted(uploads.all_uploads(), key=lambda each: (each.cwd, -each.at)))
     groups = [
@@ -86,6 +86,6 @@ async def delete_uploads(call: Call, params: DeleteUploadsParams) -> Done:
     return Done()
 
 
-@method("dictation.transcribe")
+@method("dictation.transcribe", writes=False)
 async def transcribe(call: Call, params: DictateParams) -> Dictated:
     return Dictated(await dictation.transcribe(params.audio, call.services.config.voice_model))

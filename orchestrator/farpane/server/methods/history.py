@@ -6,7 +6,7 @@ from farpane.wire.history import ConversationList, IndexProgress, ListParams, Re
 from farpane.wire.starting import Started
 
 
-@method("conversations.list")
+@method("conversations.list", writes=False)
 async def list_conversations(call: Call, params: ListParams) -> ConversationList:
     return await call.services.chronicle.list(params)
 
@@ -16,7 +16,7 @@ async def resume(call: Call, params: ResumeParams) -> Started:
     return Started(await call.services.starter.resume(params))
 
 
-@method("index.watch")
+@method("index.watch", writes=False)
 async def watch_index(call: Call, params: Params) -> IndexProgress:
     """Then sends `index.changed`."""
     chronicle = call.services.chronicle

@@ -32,7 +32,7 @@ async def dismiss(call: Call, params: MessageParams) -> Receipt:
     return call.services.outbox.dismiss(params.session, params.id)
 
 
-@method("messages.watch")
+@method("messages.watch", writes=False)
 async def watch_messages(call: Call, params: Params) -> MessageList:
     outbox = call.services.outbox
     call.watcher.keep("messages", outbox.changes.listen(call.watcher.notify))

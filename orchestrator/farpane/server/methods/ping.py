@@ -4,6 +4,6 @@ from farpane.server.calls import Call, method
 from farpane.wire.base import Done, Params
 
 
-@method("ping")
+@method("ping", writes=False)
 async def ping(call: Call, params: Params) -> Done:
     return Done()

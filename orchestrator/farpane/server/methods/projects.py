@@ -21,35 +21,35 @@ from farpane.wire.projects import (
 CHUNK = 512_000
 
 
-@method("project.changes")
+@method("project.changes", writes=False)
 async def list_changes(call: Call, params: ProjectParams) -> Changes:
     return await run_sync(changes.changes, await project_of(call.services, params))
 
 
-@method("project.diff")
+@method("project.diff", writes=False)
 async def diff(call: Call, params: DiffParams) -> Excerpt:
     project = await project_of(call.services, params)
     return await run_sync(diffs.file_diff, project, params.path, params.side, params.start)
 
 
-@method("project.folder")
+@method("project.folder", writes=False)
 async def folder(call: Call, params: FolderParams) -> ProjectFolder:
     return await run_sync(browsing.list_folder, await project_of(call.services, params), params.path)
 
 
-@method("project.file")
+@method("project.file", writes=False)
 async def file(call: Call, params: FileParams) -> Excerpt:
     project = await project_of(call.services, params)
     return await run_sync(browsing.view_file, project, params.path, params.start)
 
 
-@method("conversation.media")
+@method("conversation.media", writes=False)
 async def made_media(call: Call, params: ConversationParams) -> MadeMedia:
     project = await project_of(call.services, ProjectParams(conversation=params.conversation))
     return MadeMedia(await made.made_in(project, call.services.conversations, params.conversation))
 
 
-@method("media.read")
+@method("media.read", writes=False)
 async def read_media(call: Call, params: MediaParams) -> MediaChunk:
     media = await media_of(call.services, params)
     with media.file:

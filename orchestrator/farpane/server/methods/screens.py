@@ -5,7 +5,7 @@ from farpane.wire.base import Done, SessionParams
 from farpane.wire.screens import Activity, PressParams, ScreenView, TypeParams
 
 
-@method("screen.watch")
+@method("screen.watch", writes=False)
 async def watch_screen(call: Call, params: SessionParams) -> ScreenView:
     view = call.services.roster.session(params.session).screen_view
     current = await view.current()
@@ -13,7 +13,7 @@ async def watch_screen(call: Call, params: SessionParams) -> ScreenView:
     return current
 
 
-@method("screen.unwatch")
+@method("screen.unwatch", writes=False)
 async def unwatch_screen(call: Call, params: SessionParams) -> Done:
     call.watcher.drop(f"screen {params.session}")
     return Done()
@@ -31,7 +31,7 @@ async def type_text(call: Call, params: TypeParams) -> Done:
     return Done()
 
 
-@method("activity.watch")
+@method("activity.watch", writes=False)
 async def watch_activity(call: Call, params: SessionParams) -> Activity:
     view = call.services.roster.session(params.session).activity_view
     current = await view.current()
@@ -39,7 +39,7 @@ async def watch_activity(call: Call, params: SessionParams) -> Activity:
     return current
 
 
-@method("activity.unwatch")
+@method("activity.unwatch", writes=False)
 async def unwatch_activity(call: Call, params: SessionParams) -> Done:
     call.watcher.drop(f"activity {params.session}")
     return Done()

@@ -6,12 +6,12 @@ from farpane.wire.dialogs import AnswerParams, DialogParams
 from farpane.wire.sessions import ModeParams, PickerParams, SessionList, Stopped
 
 
-@method("sessions.list")
+@method("sessions.list", writes=False)
 async def list_sessions(call: Call, params: Params) -> SessionList:
     return await call.services.roster.list()
 
 
-@method("sessions.watch")
+@method("sessions.watch", writes=False)
 async def watch_sessions(call: Call, params: Params) -> SessionList:
     roster = call.services.roster
     listing = await roster.list()

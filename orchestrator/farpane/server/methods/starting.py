@@ -36,7 +36,7 @@ async def close(call: Call, params: SessionParams) -> Done:
     return Done()
 
 
-@method("start.options")
+@method("start.options", writes=False)
 async def options(call: Call, params: Params) -> StartOptions:
     services = call.services
     live, survey = await services.roster.list(), await services.chronicle.survey()
@@ -49,7 +49,7 @@ async def options(call: Call, params: Params) -> StartOptions:
     )
 
 
-@method("folders.list")
+@method("folders.list", writes=False)
 async def browse(call: Call, params: BrowseParams) -> Subfolders:
     return await run_sync(call.services.places.browse, params.path, params.prefix)
 
