@@ -144,8 +144,8 @@ def test_inspect_saves_and_explains_a_live_pane(claude, desk, pane, server):
 
 
 def test_a_mode_that_is_switched_off_is_neither_reached_nor_overshot(claude, phone):
-    claude.settings_file.write_text('{"permissions": {"disableAutoMode": "disable"}}')
-    session = phone.session(claude.launch(mode="plan"))
+    unseen = '{"permissions": {"disableAutoMode": "disable"}}'  # not in a file that Farpane reads
+    session = phone.session(claude.launch("shop", "--settings", unseen, mode="plan"))
     session.call("session.mode", mode="default")
     with pytest.raises(Refused, match="mode_unavailable"):
         session.call("session.mode", mode="auto")

@@ -292,12 +292,11 @@ def test_bad_answers_are_named_and_press_nothing(claude, pane, phone, session):
 @pytest.mark.parametrize("size", [(80, 24), (30, 12)])
 def test_a_long_reason_on_a_dialog_taller_than_its_pane(claude, phone, size):
     reason = "please move them all at once instead, " * 3 + "thanks"
-    claude.api.script("long", [touch("a\n" + "echo step\n" * 60)], [text("Understood.")])
+    claude.api.script("long", [touch("a\n" + "echo step\n" * 60)])
     session = phone.session(claude.launch(size=size))
     session.deliver("long")
     session.answer(session.dialog(), "No", text=reason)
-    session.wait(lambda now: now["last_line"] == "Understood.")
-    assert reason in session.html()
+    session.wait(lambda _: reason in session.html())
 
 
 def test_no_key_goes_to_a_shell_that_has_taken_the_terminal_from_a_running_agent(claude, pane, session):

@@ -93,9 +93,9 @@ def take_back(pasted: str, reading: Reading) -> Step | None:
         return None
     length = len(ours) + after.startswith(" ")
     # From the start, since the cursor may be anywhere. In one write, no key of theirs can fall between.
-    home = ("left",) * (len(composer.draft) + _SLACK)
+    home = ("ctrl+a",) + ("left",) * (len(composer.draft) + _SLACK)
     erase = ("right",) * (len(before) + length) + ("backspace",) * length
-    keys = home + erase + ("right",) * (len(after) + _SLACK)
+    keys = home + erase + ("right",) * len(after) + ("ctrl+e",)
     return Step(
         keys,
         until=draft(lambda typed: ours not in typed),

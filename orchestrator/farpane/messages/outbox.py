@@ -131,7 +131,7 @@ class Outbox:
         for letter in self._store.open(session):
             if letter.stage == "queued":
                 self._store.update(letter, stage="failed", note="The session ended before this was sent.")
-            elif letter.stage == "entered" and letter.text.strip() in ("/exit", "/quit"):
+            elif letter.stage in UNDER_WAY and letter.text.strip() in ("/exit", "/quit"):
                 self._store.update(letter, stage="delivered", note=ran(letter.text))
             elif letter.stage in UNDER_WAY:
                 self._store.update(

@@ -87,7 +87,7 @@ class Lookout:
         if self.latest and self.latest.at > asked:
             return self.latest  # one that began later came back sooner
         suspended = state == psutil.STATUS_STOPPED or not in_front
-        self.latest = Look(asked, capture, screen, reading, report, suspended=suspended)
+        self.latest = Look(asked, capture, screen, reading, report, suspended, anyio.current_time() - asked)
         self.looks.publish(self.latest)
         return self.latest
 

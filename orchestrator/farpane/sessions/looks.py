@@ -23,6 +23,7 @@ class Look(Struct, frozen=True):
     reading: Reading
     report: Report
     suspended: bool
+    took: float = 0  # until it came back
 
     @property
     def barrier(self) -> Obstacle | None:

@@ -106,7 +106,10 @@ class Verdict:
         if known and known.dialog.fingerprint == dialog.fingerprint and known.stamp in (None, look.stamp):
             freed = known.dialog.selected is None and dialog.selected is not None  # from a desk draft
             return replace(
-                known, dialog=dialog, stamp=look.stamp, ready=look.at + self._deaf if freed else known.ready
+                known,
+                dialog=dialog,
+                stamp=look.stamp,
+                ready=look.at + look.took + self._deaf if freed else known.ready,
             )
         if (
             known
@@ -119,4 +122,6 @@ class Verdict:
             )
         deaf = self._stirred is not None and look.at - self._stirred < RECENT
         wait = WARY if dialog.kind == "trust" else self._deaf if deaf else 0
-        return Showing(secrets.token_hex(8), dialog, look.stamp, look.at, look.at + wait)
+        return Showing(
+            secrets.token_hex(8), dialog, look.stamp, look.at, look.at + (wait and look.took + wait)
+        )

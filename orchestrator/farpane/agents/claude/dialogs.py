@@ -81,8 +81,11 @@ def _kind(frame: Frame, listing: Listing, extent: Extent, hint: str) -> DialogKi
         return "plan"
     if _START_UP.search(frame.title):
         return "trust"
-    offers = labels[0].startswith(("Yes", "Allow")) and any(map(_DECLINES.match, labels))
-    asks = frame.question or frame.subject or "amend" in hint
+    # In a short pane the rows above No can be out of view.
+    offers = (labels[0].startswith(("Yes", "Allow")) or not frame.opened) and any(
+        map(_DECLINES.match, labels)
+    )
+    asks = frame.question or frame.subject or "amend" in hint or not frame.opened
     return "permission" if offers and asks else "picker"
 
 
@@ -193,7 +196,7 @@ def _effect(shown: Shown, entry: Entry, at: int, own_words: bool) -> Effect:
         return "reject"
     # Whatever is not known to grant this alone is shown as granting more.
     if shown.kind == "permission":
-        plain = not at and not re.search(r"always|ask again|all\b|session|switch", label)
+        plain = entry.number == 1 and not re.search(r"always|ask again|all\b|session|switch", label)
     elif shown.kind == "plan":
         plain = "manually" in label
     else:

@@ -107,9 +107,10 @@ def switch_mode(reading: Reading, modes: Sequence[Mode], target: Mode) -> Plan:
     for _ in range(2 * len(modes)):
         if (mode := reading.mode) == target or mode is None:
             break
-        path = _way(cycle, mode, target)
+        # Between turns no mode can do harm, so stop on either side of the one that may be missing.
+        path = _way(cycle, mode, (target,) if reading.status == "working" else (target, PLAN, AUTO))
         reading = yield Step(("shift+tab",) * len(path), until=_mode_other_than(mode))
-        if mode in cycle and path[-1] == AUTO != reading.mode:  # a setting or a plan can leave it out
+        if mode in cycle and AUTO in path and reading.mode != path[-1]:  # a plan or a model can lack it
             cycle.remove(AUTO)
             target = began if target == AUTO and began else target
     if shielded and reading.composer and reading.composer.draft == SHIELD:
@@ -118,15 +119,12 @@ def switch_mode(reading: Reading, modes: Sequence[Mode], target: Mode) -> Plan:
         raise Refusal("mode_unavailable", f"This session does not offer {wanted.label} mode.")
 
 
-def _way(cycle: Sequence[Mode], mode: Mode, target: Mode) -> Sequence[Mode]:
-    """The modes to go through in one write, so that none of them governs a tool call.
-
-    It stops on either side of where the cycle can vary, so it cannot overshoot into a looser mode.
-    """
+def _way(cycle: Sequence[Mode], mode: Mode, stops: Sequence[Mode]) -> Sequence[Mode]:
+    """The modes to go through in one write, so that none but the last ever governs a tool call."""
     if mode not in cycle:
-        return [target]
+        return stops[:1]
     ahead = [*cycle, *cycle][cycle.index(mode) + 1 :]
-    return ahead[: next(at for at, each in enumerate(ahead, 1) if each in (target, PLAN, AUTO))]
+    return ahead[: next(at for at, each in enumerate(ahead, 1) if each in stops)]
 
 
 def _mode_other_than(mode: Mode | None) -> Callable[[Reading], bool]:

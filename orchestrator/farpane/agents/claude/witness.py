@@ -13,7 +13,7 @@ from pathlib import Path
 import msgspec
 import psutil
 
-from farpane.agents.claude.modes import BYPASS, CYCLE
+from farpane.agents.claude.modes import AUTO, BYPASS, CYCLE
 from farpane.agents.protocol import Report, Witness
 from farpane.wire.sessions import Status
 
@@ -24,6 +24,7 @@ _STATUSES: dict[str | None, Status] = {
     "waiting": "blocked",
 }
 _PROGRAM = re.compile(r"(^|/)claude(\.exe)?$|/claude/versions/[^/]+$|/claude-code/cli\.m?js$")
+_NO_AUTO = re.compile(rb'"disableAutoMode"\s*:\s*"disable"')
 _HEADLESS = {"-p", "--print", "--version", "-v", "--help", "-h"}
 _SUBCOMMANDS = {"daemon", "mcp", "update", "install", "doctor", "config", "plugin", "auth", "setup-token"}
 
@@ -58,6 +59,7 @@ def claim(family: Sequence[psutil.Process]) -> "ClaudeWitness | None":
         with contextlib.suppress(psutil.Error, OSError):
             witness = ClaudeWitness(process)
             if rank := witness.rank():
+                witness.survey_modes()
                 # By name alone a wrapper looks the same, so there the innermost is taken.
                 depth = len(found) if rank == 1 else 0
                 found.append(((process.status() != psutil.STATUS_STOPPED, rank, depth), witness))
@@ -72,10 +74,21 @@ class ClaudeWitness(Witness):
         self._file = cue_folders(self.home)[0] / f"{process.pid}.json"
         self._reported = False
         self._parked = False
+
+    def survey_modes(self) -> None:
         may_bypass = any(
             "dangerously-skip-permissions" in word or BYPASS.id in word for word in self._arguments
         )
-        self.modes = tuple(mode for mode in CYCLE if may_bypass or mode != BYPASS)
+        absent = [BYPASS] * (not may_bypass) + [AUTO] * self._forbids_auto()
+        self.modes = tuple(mode for mode in CYCLE if mode not in absent)
+
+    def _forbids_auto(self) -> bool:
+        project = Path(self.process.cwd(), ".claude")
+        for file in (self.home / "settings.json", project / "settings.json", project / "settings.local.json"):
+            with contextlib.suppress(OSError):
+                if _NO_AUTO.search(file.read_bytes()):
+                    return True
+        return False
 
     def rank(self) -> int:
         """2 with a status file, 1 by its name alone, 0 if it is no interactive Claude Code."""
