@@ -72,8 +72,8 @@ export class Scroller {
     if (atEnd && !this.listener.isPartial()) this.following = true;
     this.scrollTop = frame.scrollTop;
     // By block first: measuring an item in a block that is out of sight would lay that block out.
-    const block = this.firstInView(this.content.querySelectorAll(":scope > .block"));
-    const element = block && this.firstInView(block.querySelectorAll(":scope > .item"));
+    const block = this.firstInView(this.content, "block");
+    const element = block && this.firstInView(block, "item");
     this.anchor = element ? { element, top: this.topOf(element) } : null;
     const near = NEAR_SCREENS * frame.clientHeight;
     this.listener.moved({
@@ -87,7 +87,8 @@ export class Scroller {
     return element.getBoundingClientRect().top - this.content.getBoundingClientRect().top;
   }
 
-  private firstInView(elements: NodeListOf<Element>): Element | undefined {
+  private firstInView(parent: Element, kind: string): Element | undefined {
+    const elements = [...parent.children].filter((child) => child.classList.contains(kind));
     let [low, high] = [0, elements.length - 1];
     while (low < high) {
       const middle = (low + high + 1) >> 1;

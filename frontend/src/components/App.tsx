@@ -7,7 +7,7 @@ import { Empty } from "./Notices";
 import { PairPage } from "./PairPage";
 import { ScreenPage } from "./screen/ScreenPage";
 import { SessionPage } from "./session/SessionPage";
-import { Toast } from "./Toast";
+import { openPanels, Toast } from "./Toast";
 
 const ChangesPage = later((parts) => parts.ChangesPage);
 const ConversationPage = later((parts) => parts.ConversationPage);
@@ -28,7 +28,7 @@ export function App() {
       )}
       <main>
         {lockedOut.value ? <PairPage /> : <Page />}
-        <Toast />
+        {!openPanels.value && <Toast />}
       </main>
     </div>
   );

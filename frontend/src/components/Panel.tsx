@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Button } from "./Button";
-import { Toast } from "./Toast";
+import { openPanels, Toast } from "./Toast";
 
 interface Props {
   title: string;
@@ -21,6 +21,8 @@ export function Panel({ title, onClose, children, footer }: Props) {
     element?.querySelector<HTMLElement>("input[autofocus]")?.focus();
     // A tap on the backdrop is reported as one on the dialog itself.
     element?.addEventListener("click", (event) => event.target === element && close());
+    openPanels.value++;
+    return () => void openPanels.value--;
   }, []);
 
   return (
@@ -33,7 +35,6 @@ export function Panel({ title, onClose, children, footer }: Props) {
       </header>
       <div class="scroll form">{children}</div>
       {footer && <footer>{footer}</footer>}
-      {/* A modal dialog covers the page's own toasts. */}
       <Toast />
     </dialog>
   );

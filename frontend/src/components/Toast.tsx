@@ -1,5 +1,9 @@
+import { signal } from "@preact/signals";
 import { clearToast, toast } from "../stores/toast";
 import { Sentence } from "./Notices";
+
+/** A panel covers the page's toast, and so shows one of its own. */
+export const openPanels = signal(0);
 
 export function Toast() {
   const shown = toast.value;

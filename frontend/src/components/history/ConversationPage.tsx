@@ -25,7 +25,7 @@ export function ConversationPage({ id, around }: { id: string; around: string | 
   }, [about?.elsewhere, visible.value]);
 
   return (
-    <div class="page">
+    <div class="page conversation">
       <PageHeader up={historyPath()} title={about?.title ?? "Conversation"} subtitle={about?.project} />
       <Reader conversation={conversation} />
       <footer>
