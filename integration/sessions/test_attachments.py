@@ -51,6 +51,9 @@ def test_attachments_arrive(request, phone, name, block):
     )
     assert said.count(block) == 3
     assert "my_notes.txt" in said
+    assert (session.html().count("<img"), session.html().count("/uploads/")) == (3, 0)
+    phone.call("uploads.delete", ids=files)
+    assert (session.html().count("<img"), session.html().count("(deleted)")) == (0, 4)
 
 
 def test_a_message_whose_attachment_is_deleted_fails_and_keeps_its_text(codex, phone):

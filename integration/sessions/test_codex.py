@@ -71,7 +71,7 @@ def test_a_message_never_approves_a_dialog_that_opens_around_it(codex, pane, ses
         message = session.send(f"no, stop {number}", steer=steer)
 
         def settled(now, message=message):
-            return now["dialog"] or session.remote.message(message)["state"] in ("delivered", "failed")
+            return now["dialog"] or session.remote.message(message)["state"] in ("delivered", "unknown")
 
         while (now := session.wait(lambda now: settled(now) and now["status"] != "working"))["dialog"]:
             session.answer(now["dialog"], "No")

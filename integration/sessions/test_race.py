@@ -157,7 +157,7 @@ def run_race(race, server, prompts):
         assert copies <= 1, words
         assert copies == 1 or states[message] != "delivered", words
         assert copies == 0 or states[message] != "failed", words
-    delivery = Counter(states.values())
+    delivery = Counter((state, race.sent[message] in transcript) for message, state in states.items())
     print(f"{len(race.seen)} dialogs, {len(made)} approved; {race.outcomes}; messages {delivery}")
 
 

@@ -21,6 +21,7 @@ from farpane.refusal import Refusal
 from farpane.sniffing import AGENT_IMAGES, HEAD, media_type
 
 LIMIT = 50_000_000
+IMAGE_LINE = "Image file: "  # before an image's path, which alone would be taken for the image itself
 ABANDONED_SECONDS = 3600
 
 _ID = re.compile(r"[0-9a-f]{24}")

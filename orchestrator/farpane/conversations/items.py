@@ -1,5 +1,6 @@
 """Blocks as items, with the little that a block's own records do not say."""
 
+import re
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -10,11 +11,13 @@ from farpane.conversations.reader import Reader
 from farpane.refusal import Refusal
 from farpane.render.items import render
 from farpane.render.media import Attached, Place
-from farpane.uploads import find_upload, upload_id
+from farpane.uploads import IMAGE_LINE, find_upload, upload_id
 from farpane.wire.conversations import Item
 
 # How far back a task's text is sought. Past this it is known by its number.
 TASK_REACH = 8_000_000
+
+_CHIPS = re.compile(r"\[Image #\d+\]")
 
 
 def item_of(reader: Reader, conversation: str, block: Block, *, whole: bool = False) -> Item:
@@ -30,15 +33,16 @@ def item_of(reader: Reader, conversation: str, block: Block, *, whole: bool = Fa
 
 
 def _without_uploads(message: Message) -> tuple[Message, list[Attached]]:
-    """A file is handed to an agent as its path, on a line at the end of the message."""
-    text = message.text
+    """A message ends with a line for each upload. An image among them stands for the agent's copy of it."""
+    text, images = message.text, message.images
     attached: list[Attached] = []
     while True:
         rest, _, line = text.rstrip().rpartition("\n")
-        if not (id := upload_id(line.strip())):
-            return replace(message, text=text), attached
-        attached.insert(0, _attached(id, Path(line.strip()).name))
-        text = rest.rstrip()
+        path = _CHIPS.sub("", line).strip().removeprefix(IMAGE_LINE)
+        if not (id := upload_id(path)):
+            return replace(message, text=text, images=max(images, 0)), attached
+        attached.insert(0, _attached(id, Path(path).name))
+        text, images = rest.rstrip(), images - line.lstrip().startswith(IMAGE_LINE)
 
 
 def _attached(id: str, name: str) -> Attached:

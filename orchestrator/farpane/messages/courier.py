@@ -1,12 +1,13 @@
 """Taking one session's messages to its agent, in order, each at most once."""
 
 import logging
+from collections import Counter
 
 import anyio
 
 from farpane.agents.texts import is_command
 from farpane.messages.confirmation import Confirmer, ran
-from farpane.messages.letters import Letter, Letters
+from farpane.messages.letters import UNDER_WAY, Letter, Letters
 from farpane.refusal import Refusal
 from farpane.sessions.bell import Bell
 from farpane.sessions.keyboard import Unwritten
@@ -23,6 +24,7 @@ _UNSURE = {
     "accepted": "It left the agent's queue, but the transcript does not show it.",
 }
 _HANDED_BACK = 1.5  # seconds that one must lie in the composer again before it is submitted again
+_UNRECORDED = 1.0  # and after which a busy agent that keeps no record of its queue must have it there
 _PERIOD = 0.25
 
 
@@ -34,7 +36,7 @@ class Courier:
         self._confirmer = Confirmer(store, session)
         self._waiting: dict[tuple[str, str], float] = {}  # since when, by id and stage
         # How often we have pressed the key that sends a message. After a restart we do not know.
-        self._pressed: dict[str, int] = {}
+        self._pressed: Counter[str] = Counter()
         session.stirs.listen(self._stirred)
         session.lookout.keep_pace(lambda: _PERIOD if self._next() else None)
 
@@ -78,7 +80,7 @@ class Courier:
             held = self._readiness.holds(letter.wording())
         except Refusal:
             return False
-        return held and self._pressed.get(letter.id, 0) < self._agent.habits.submits
+        return held and self._pressed[letter.id] < self._agent.habits.submits
 
     async def _begin(self, letter: Letter) -> None:
         try:
@@ -93,7 +95,7 @@ class Courier:
         binding, home = self._session.binding, str(self._session.lookout.witness.home)
         where = {"agent": self._agent.name, "home": home, "conversation": binding.conversation}
         again = letter.agent is not None
-        self._pressed.pop(letter.id, None)
+        del self._pressed[letter.id]
         self._store.update(letter, stage="typing", note=None, mark=binding.mark(), **where)
         await self._enter(letter, again=again, resume=False)
 
@@ -103,12 +105,9 @@ class Courier:
             return None
         if obstacle := self._readiness.for_message():
             return obstacle.message
-        cuts_in = self._agent.habits.steers and self._session.verdict.status == "working"
-        return (
-            "It goes when this turn ends."
-            if cuts_in and not (letter.steer or is_command(letter.text))
-            else None
-        )
+        patient = self._agent.habits.steers and not (letter.steer or is_command(letter.text))
+        working = self._session.verdict.status == "working"
+        return "It goes when this turn ends." if patient and working else None
 
     async def _enter(self, letter: Letter, *, again: bool, resume: bool) -> None:
         self.bell.ring()
@@ -120,17 +119,16 @@ class Courier:
                 self._store.update(letter, agent=None)
             await anyio.sleep(_PERIOD)
         except Unsubmitted as refusal:
-            self._pressed.setdefault(letter.id, 0)
             self._waiting.pop((letter.id, "typing"), None)
             self._store.update(letter, note=refusal.message)
             await anyio.sleep(_PERIOD if resume else 0)
         except Refusal as refusal:
-            self._pressed[letter.id] = self._pressed.get(letter.id, 0) + 1
+            self._pressed[letter.id] += 1
             self._waiting.pop((letter.id, "typing"), None)
             if refusal.reason == "unknown_command":
                 self._store.update(letter, stage="failed", note=refusal.message)
         else:
-            self._pressed[letter.id] = self._pressed.get(letter.id, 0) + 1
+            self._pressed[letter.id] += 1
             if is_command(letter.text) and not self._agent.habits.records_all:
                 self._store.update(letter, stage="delivered", note=ran(letter.text))
             else:
@@ -139,38 +137,25 @@ class Courier:
     def _is_overdue(self, letter: Letter) -> bool:
         """Whether its silence means anything yet."""
         look = self._session.lookout.latest
-        if look is None or look.reading.composer is None or look.barrier:
+        if letter.stage not in UNDER_WAY or look is None or look.reading.composer is None or look.barrier:
             return False  # a dialog can hide a composer that holds it
-        if letter.stage == "entered" and is_command(
-            letter.text
-        ):  # one such as /compact is recorded at its end
-            return self._session.verdict.status == "idle"
-        return letter.stage in ("typing", "entered") or (
-            letter.stage == "accepted" and self._session.verdict.status == "idle"
-        )
+        # The agent's queue waits for the turn, and a command such as /compact is recorded at its end.
+        patient = letter.stage == "accepted" or (letter.stage == "entered" and is_command(letter.text))
+        return not patient or self._session.verdict.status == "idle"
 
     def _give_up(self) -> None:
-        now = anyio.current_time()
-        self._pressed = {
-            each.id: self._pressed[each.id] for each in self._letters() if each.id in self._pressed
-        }
-        timed = {(letter.id, letter.stage): letter for letter in self._letters() if self._is_overdue(letter)}
+        now, letters = anyio.current_time(), self._letters()
+        self._pressed = Counter({letter.id: self._pressed[letter.id] for letter in letters})
+        timed = {(letter.id, letter.stage): letter for letter in letters if self._is_overdue(letter)}
         self._waiting = {key: self._waiting.get(key, now) for key in timed}
-        busy = self._session.verdict.status != "idle"
         for key, letter in timed.items():
-            waited = now - self._waiting[key]
-            if letter.stage == "entered" and busy and not self._agent.habits.records_all and waited > 1:
-                self._store.update(letter, stage="accepted", note=f"In {self._agent.label}'s queue.")
-            elif letter.stage != "typing" and not busy and waited > _HANDED_BACK and self._can_finish(letter):
-                self._store.update(
-                    letter, stage="typing", note=None
-                )  # it was only hidden, or was handed back
-            elif waited > _PATIENCE[letter.stage]:
-                self._lapse(letter)
+            self._reckon(letter, now - self._waiting[key])
 
-    def _lapse(self, letter: Letter) -> None:
-        look = self._session.lookout.latest
-        if self._pressed.pop(letter.id, None) == 0 and letter.stage == "typing" and look and not look.draft:
-            self._store.update(letter, stage="failed", note="The agent did not take it. Nothing was sent.")
-        else:
+    def _reckon(self, letter: Letter, waited: float) -> None:
+        busy, submitted = self._session.verdict.status != "idle", letter.stage != "typing"
+        if letter.stage == "entered" and busy and not self._agent.habits.records_all and waited > _UNRECORDED:
+            self._store.update(letter, stage="accepted", note=f"In {self._agent.label}'s queue.")
+        elif submitted and not busy and waited > _HANDED_BACK and self._can_finish(letter):
+            self._store.update(letter, stage="typing", note=None)
+        elif waited > _PATIENCE[letter.stage]:
             self._store.update(letter, stage="unknown", note=_UNSURE[letter.stage])

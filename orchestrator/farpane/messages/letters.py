@@ -17,7 +17,7 @@ from msgspec.structs import astuple, replace
 from farpane.agents.texts import Wording
 from farpane.feed import Feed
 from farpane.state import explained
-from farpane.uploads import find_upload
+from farpane.uploads import IMAGE_LINE, find_upload
 from farpane.wire.messages import Message, MessageChanged, MessageState, Receipt
 
 # typing: some or all of it may be in the pane. entered: Enter took it. accepted: it is in the agent's queue.
@@ -58,9 +58,9 @@ class Letter(Struct):
         return self.dismissed or self.stage == "delivered"
 
     def wording(self) -> Wording:
-        """Images go as images, and other files by their paths. Refuses if one has been deleted."""
+        """Every upload goes by its path, and an image as an image too. Refuses if one has been deleted."""
         uploads = [find_upload(id) for id in self.attachments.split()]
-        lines = [self.text.rstrip(), *(str(upload.path) for upload in uploads if not upload.is_image)]
+        lines = [self.text.rstrip(), *(f"{IMAGE_LINE * each.is_image}{each.path}" for each in uploads)]
         return Wording("\n".join(filter(None, lines)), tuple(each.path for each in uploads if each.is_image))
 
     def receipt(self) -> Receipt:
