@@ -24,6 +24,23 @@ export interface AppendUploadParams {
   data: string;
 }
 
+export interface AuditEntry {
+  at: number;
+  device: string | null;
+  action: string;
+  session: string | null;
+  subject: string | null;
+  outcome: string;
+}
+
+export interface AuditParams {
+  limit?: number;
+}
+
+export interface AuditTrail {
+  entries: AuditEntry[];
+}
+
 export interface BackendState {
   name: string;
   state: "missing" | "offline" | "online";
@@ -131,6 +148,14 @@ export interface DeleteUploadsParams {
   ids: string[];
 }
 
+export interface DeviceList {
+  devices: ListedDevice[];
+}
+
+export interface DeviceParams {
+  device: string;
+}
+
 export interface Dialog {
   id: string;
   kind: "permission" | "picker" | "plan" | "question" | "trust" | "unknown";
@@ -232,6 +257,20 @@ export interface ListParams {
   limit?: number | null;
   cwd?: string | null;
   conversation?: string | null;
+}
+
+export interface ListedDevice {
+  id: string;
+  name: string;
+  kind: "browser" | "local" | "token";
+  created: number;
+  current: boolean;
+  passkey: boolean;
+  lock: boolean;
+}
+
+export interface LockParams {
+  on: boolean;
 }
 
 export interface Made {
@@ -371,6 +410,11 @@ export interface ProjectUploads {
 export interface Receipt {
   state: "delivered" | "failed" | "queued" | "sent" | "unknown";
   note: string | null;
+}
+
+export interface RenameDeviceParams {
+  device: string;
+  name: string;
 }
 
 export interface RenameParams {
@@ -524,6 +568,7 @@ export interface WholeItem {
 export interface Methods {
   "activity.unwatch": { params: SessionParams; result: Record<string, never> };
   "activity.watch": { params: SessionParams; result: Activity };
+  "audit.list": { params: AuditParams; result: AuditTrail };
   "composer.commands": { params: SessionParams; result: Completions };
   "composer.mentions": { params: MentionParams; result: Completions };
   "composer.settings": { params: Record<string, never>; result: ComposerSettings };
@@ -534,12 +579,17 @@ export interface Methods {
   "conversation.unwatch": { params: ConversationParams; result: Record<string, never> };
   "conversation.watch": { params: PageParams; result: Page };
   "conversations.list": { params: ListParams; result: ConversationList };
+  "device.rename": { params: RenameDeviceParams; result: Record<string, never> };
+  "device.revoke": { params: DeviceParams; result: Record<string, never> };
+  "devices.list": { params: Record<string, never>; result: DeviceList };
   "dialog.answer": { params: AnswerParams; result: Record<string, never> };
   "dialog.cancel": { params: DialogParams; result: Record<string, never> };
   "dictation.transcribe": { params: DictateParams; result: Dictated };
   "folders.list": { params: BrowseParams; result: Subfolders };
   "index.rebuild": { params: Record<string, never>; result: Record<string, never> };
   "index.watch": { params: Record<string, never>; result: IndexProgress };
+  "lock.now": { params: Record<string, never>; result: Record<string, never> };
+  "lock.set": { params: LockParams; result: Record<string, never> };
   "media.read": { params: MediaParams; result: MediaChunk };
   "message.dismiss": { params: MessageParams; result: Receipt };
   "message.edit": { params: EditParams; result: Receipt };
@@ -547,6 +597,7 @@ export interface Methods {
   "message.send": { params: SendParams; result: Receipt };
   "message.steer": { params: MessageParams; result: Receipt };
   "messages.watch": { params: Record<string, never>; result: MessageList };
+  "passkey.remove": { params: Record<string, never>; result: Record<string, never> };
   "ping": { params: Record<string, never>; result: Record<string, never> };
   "project.changes": { params: ProjectParams; result: Changes };
   "project.diff": { params: DiffParams; result: Excerpt };

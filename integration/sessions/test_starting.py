@@ -9,6 +9,7 @@ from integration.rig.desk import Pane
 from integration.rig.messages_api import text, tool
 from integration.rig.remote import Remote
 from integration.rig.server import Refused, Server
+from integration.rig.waiting import wait
 
 
 def install(claude, before=""):
@@ -66,4 +67,12 @@ def test_an_unanswered_permission_is_rejected_only_where_farpane_started_the_age
         started = start(phone, claude, by_hand.pane.cwd, message="make")
         started.wait(lambda now: now["conversation"] and "declined" in started.html())
         assert by_hand.dialog()["id"] == waiting["id"]
+
+        def rejections():
+            entries = phone.call("audit.list")["entries"]
+            return [each for each in entries if (each["device"], each["outcome"]) == ("Farpane", "ok")]
+
+        assert [(each["action"], each["session"]) for each in wait(rejections)] == [
+            ("dialog.expire", started.id)
+        ]
     assert not (by_hand.pane.cwd / "a").exists()

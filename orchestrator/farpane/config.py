@@ -49,6 +49,10 @@ class Config(Struct, frozen=True):
         tuple[Annotated[str, Meta(pattern=rf"^{_NAME}\Z")], ...],
         Meta(description='a list of names with no scheme or port, such as ["desk.example.com"]'),
     ] = ()
+    tailscale_logins: Annotated[
+        tuple[Annotated[str, Meta(pattern=r"^\S+\Z")], ...],
+        Meta(description='a list of Tailscale logins, such as ["me@example.com"]'),
+    ] = ()
     allowed_roots: Annotated[
         tuple[Annotated[str, Meta(pattern=r"^(/|~(/|\Z))")], ...],
         Meta(description='a list of whole paths, such as ["~/code", "/srv/work"]'),
@@ -64,19 +68,35 @@ class Config(Struct, frozen=True):
         Annotated[float, Meta(gt=0, le=604_800)] | None,
         Meta(description="a number of seconds, above 0 and at most 604800 (a week)"),
     ] = None
+    push_contact: Annotated[
+        Annotated[str, Meta(pattern=r"^(mailto:\S+@|https://)\S+\Z")] | None,
+        Meta(description='a mailto: address or an https URL, such as "mailto:me@example.com"'),
+    ] = None
+    push_hold: Annotated[float, Meta(ge=0, le=3600, description="a number of seconds from 0 to 3600")] = 10
+    push_short_turn: Annotated[float, Meta(ge=0, description="a number of seconds, 0 or more")] = 30
     profiles: Annotated[dict[str, Profile], Meta(description="tables, each headed [profiles.NAME]")] = {}
 
 
 def load_config(path: Path) -> Config:
     """Read `path`. A missing file means the defaults."""
     try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        text = path.read_text(encoding="utf-8-sig")
     except FileNotFoundError:
         return Config()
     except OSError as error:
         raise _broken(path, f"{error.strerror}. Make it a readable file, or remove it.") from error
     except UnicodeDecodeError as error:
         raise _broken(path, "this is not UTF-8 text. Save it as UTF-8.") from error
+    return parse_config(path, text)
+
+
+def setting_name(written: str) -> str:
+    return written.lower().replace("-", "_")
+
+
+def parse_config(path: Path, text: str) -> Config:
+    try:
+        table = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise _broken(path, f'{error}. Write each setting as key = value, with text in "quotes".') from error
     return Config(**_settings(path, Config, table))
@@ -86,7 +106,7 @@ def _settings(path: Path, kind: type[Struct], table: dict[str, Any], within: str
     hints = get_type_hints(kind, include_extras=True)
     settings: dict[str, Any] = {}
     for written, value in table.items():
-        key = written.lower().replace("-", "_")
+        key = setting_name(written)
         if key not in hints:
             raise _broken(path, f"there is no setting {within + key!r}. The settings are {', '.join(hints)}.")
         if key in settings:

@@ -14,6 +14,16 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             id TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE COLLATE NOCASE, kind TEXT NOT NULL,
             digest TEXT NOT NULL UNIQUE, created INTEGER NOT NULL
         )""",
+        """CREATE TABLE passkeys (
+            device TEXT PRIMARY KEY REFERENCES devices (id) ON DELETE CASCADE, id TEXT NOT NULL UNIQUE,
+            public_key BLOB NOT NULL, uses INTEGER NOT NULL, origin TEXT NOT NULL,
+            locks INTEGER NOT NULL DEFAULT 0
+        )""",
+        """CREATE TABLE audit (
+            stranger INTEGER NOT NULL, number INTEGER NOT NULL, at INTEGER NOT NULL, device TEXT,
+            action TEXT NOT NULL, session TEXT, subject TEXT, outcome TEXT NOT NULL,
+            PRIMARY KEY (stranger, number)
+        )""",
         "CREATE TABLE pairing_codes (digest TEXT PRIMARY KEY, expires INTEGER NOT NULL)",
         """CREATE TABLE messages (
             id TEXT NOT NULL, session TEXT NOT NULL, project TEXT NOT NULL, text TEXT NOT NULL,
@@ -25,6 +35,12 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "CREATE TABLE names (id TEXT PRIMARY KEY, name TEXT NOT NULL)",
         "CREATE TABLE profiles (conversation TEXT PRIMARY KEY, name TEXT NOT NULL)",
         "CREATE TABLE pins (path TEXT PRIMARY KEY)",
+        "CREATE TABLE push_keys (private TEXT NOT NULL, public TEXT NOT NULL)",
+        """CREATE TABLE push_recipients (
+            device TEXT PRIMARY KEY REFERENCES devices (id) ON DELETE CASCADE, recipient BLOB NOT NULL
+        )""",
+        "CREATE TABLE push_courses (session TEXT PRIMARY KEY, course BLOB NOT NULL)",
+        "CREATE TABLE push_mutes (session TEXT PRIMARY KEY)",
     ),
 )
 BUSY_SECONDS = 5

@@ -59,7 +59,7 @@ def test_browsers_get_names_of_their_own(state):
 def test_a_new_device_under_an_old_name_does_not_revive_the_old_one(state):
     devices = Devices(state)
     old = devices.find(devices.add_token("ci"))
-    devices.revoke("CI")
+    devices.revoke(devices.named("CI"))
     devices.add_token("ci")
     assert devices.is_revoked(old.id)
 

@@ -43,6 +43,7 @@ class Device(NamedTuple):
 
 # Whoever comes by the Unix socket. It has no row and no secret, so no request over TCP can be it.
 COMMAND_LINE = Device("local", "command line", "local", 0)
+FARPANE = "Farpane"  # in the audit trail, the name for what the server does by itself
 
 
 def digest(secret: str) -> str:
@@ -63,14 +64,22 @@ class Devices:
     def is_revoked(self, id: str) -> bool:
         return id != COMMAND_LINE.id and not self._select("WHERE id = ?", id)
 
+    def with_id(self, id: str) -> Device:
+        if found := self._select("WHERE id = ?", id):
+            return found[0]
+        raise Refusal("unknown_device", "There is no such device. It may have been revoked.")
+
+    def named(self, name: str) -> Device:
+        if name.isprintable() and (found := self._select("WHERE name = ?", name)):
+            return found[0]
+        raise Refusal("unknown_device", f"No device is named {name!r}. `farpane devices` lists them.")
+
     def add_token(self, name: str) -> str:
         """Returns the token, which cannot be had again."""
-        if not (0 < len(name) <= NAME_LIMIT and name.isprintable() and name == name.strip()):
-            rule = f"1 to {NAME_LIMIT} printable characters, with no space at either end"
-            raise Refusal("bad_name", f"A token's name must be {rule}.")
+        _check_name(name)
         if secret := self._add(name, "token"):
             return secret
-        raise Refusal("name_taken", f"A device is already named {name!r}. Revoke it, or choose another name.")
+        raise _taken(name)
 
     def add_browser(self, user_agent: str) -> tuple[str, str]:
         """Returns its name, such as "iphone-safari-2", and its secret."""
@@ -84,13 +93,25 @@ class Devices:
             name = f"{stem}-{next(numbers)}"
         return name, secret
 
-    def revoke(self, name: str) -> None:
-        if not self._state.execute("DELETE FROM devices WHERE name = ?", (name,)).rowcount:
-            raise Refusal("unknown_device", f"No device is named {name!r}. `farpane devices` lists them.")
+    def rename(self, device: Device, name: str) -> None:
+        _check_name(name)
+        try:
+            self._state.execute("UPDATE devices SET name = ? WHERE id = ?", (name, device.id))
+        except sqlite3.IntegrityError:
+            raise _taken(name) from None
+
+    def renew(self, device: Device) -> str:
+        """Returns a new secret, in place of the one it had."""
+        secret = _new_secret()
+        self._state.execute("UPDATE devices SET digest = ? WHERE id = ?", (digest(secret), device.id))
+        return secret
+
+    def revoke(self, device: Device) -> None:
+        self._state.execute("DELETE FROM devices WHERE id = ?", (device.id,))
 
     def _add(self, name: str, kind: DeviceKind) -> str | None:
         """The new device's secret, or None if the name is taken."""
-        secret = "fp_" + secrets.token_urlsafe(32)
+        secret = _new_secret()
         added = self._state.execute(
             "INSERT OR IGNORE INTO devices (id, name, kind, created, digest) VALUES (?, ?, ?, ?, ?)",
             (secrets.token_hex(8), name, kind, int(time.time()), digest(secret)),
@@ -100,3 +121,21 @@ class Devices:
     def _select(self, clause: str, *values: str) -> list[Device]:
         rows = self._state.execute(f"SELECT id, name, kind, created FROM devices {clause}", values)
         return [Device(*row) for row in rows]
+
+
+def _new_secret() -> str:
+    return "fp_" + secrets.token_urlsafe(32)
+
+
+def _check_name(name: str) -> None:
+    if not (0 < len(name) <= NAME_LIMIT and name.isprintable() and name == name.strip()):
+        rule = f"1 to {NAME_LIMIT} printable characters, with no space at either end"
+        raise Refusal("bad_name", f"A device's name must be {rule}.")
+    if name.lower() in (COMMAND_LINE.name, FARPANE.lower()):
+        raise Refusal(
+            "bad_name", f"{name!r} has a meaning of its own in the audit trail. Choose another name."
+        )
+
+
+def _taken(name: str) -> Refusal:
+    return Refusal("name_taken", f"A device is already named {name!r}. Revoke it, or choose another name.")

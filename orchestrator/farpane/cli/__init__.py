@@ -8,7 +8,27 @@ import click
 from farpane.refusal import Refusal
 
 # Each names a module in this package, and the click command in it.
-COMMANDS = ("demo", "devices", "inspect", "pair", "serve", "token")
+COMMANDS = (
+    "answer",
+    "attach",
+    "audit",
+    "demo",
+    "devices",
+    "doctor",
+    "inspect",
+    "ls",
+    "pair",
+    "run",
+    "send",
+    "serve",
+    "service",
+    "setup",
+    "shim",
+    "start",
+    "tail",
+    "token",
+    "wait",
+)
 _OWN_OPTIONS = ("-h", "--help", "--version")
 
 

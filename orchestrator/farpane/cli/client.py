@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self
 
-from farpane.config import state_folder
 from farpane.local_socket import socket_address
+from farpane.locations import state_folder
 from farpane.refusal import Refusal
 
 

@@ -9,7 +9,7 @@ import click
 
 from farpane.access.hosts import is_loopback
 from farpane.access.pairing import CODE_MINUTES, Invitation, Pairing
-from farpane.cli.opening import opened_state
+from farpane.cli.opening import audited, opened_state
 from farpane.locations import state_folder
 from farpane.refusal import Refusal
 from farpane.server.lock import running_url
@@ -24,7 +24,8 @@ def pair(as_json: bool) -> None:
             raise Refusal(
                 "not_running", "Farpane is not running. Start it with `farpane`, which shows a code."
             )
-        invitation = Pairing(state).invite(url)
+        with audited(state, "pair.invite"):
+            invitation = Pairing(state).invite(url)
     if as_json:
         click.echo(json.dumps(invitation._asdict()))
     else:

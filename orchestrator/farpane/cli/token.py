@@ -3,7 +3,7 @@
 import click
 
 from farpane.access.devices import Devices
-from farpane.cli.opening import opened_state
+from farpane.cli.opening import audited, opened_state
 
 
 @click.group()
@@ -15,5 +15,6 @@ def token() -> None:
 @click.argument("name")
 def create(name: str) -> None:
     """Print a new token. It cannot be shown again; revoke it by NAME."""
-    with opened_state() as state:
+    with opened_state() as state, audited(state, "token.create") as act:
         click.echo(Devices(state).add_token(name))
+        act.subject = name

@@ -1,15 +1,22 @@
 """What the server knows of who may use it. The gate, the routes and the services share one."""
 
 import sqlite3
+from pathlib import Path
 
 from farpane.access.devices import Devices
+from farpane.access.locks import Locks
 from farpane.access.pairing import Pairing
+from farpane.access.passkeys import Passkeys
+from farpane.access.scribe import Scribe
 from farpane.feed import Feed
 
 
 class Access:
-    def __init__(self, state: sqlite3.Connection) -> None:
+    def __init__(self, state: sqlite3.Connection, folder: Path) -> None:
         self.devices = Devices(state)
         self.pairing = Pairing(state)
-        # News that some device was revoked, here or by a command. `devices.is_revoked` says which.
+        self.passkeys = Passkeys(state)
+        self.locks = Locks(state)
+        self.scribe = Scribe(folder)
+        # News that some secret has stopped working, by a call or by a command in another process.
         self.revocations: Feed[None] = Feed()

@@ -16,15 +16,18 @@ from litestar.types import ASGIApp
 
 from farpane.access.devices import COMMAND_LINE, REVOCATION_FILE
 from farpane.access.hosts import Hosts
+from farpane.access.tailscale import TailscaleLogins
 from farpane.config import Config
 from farpane.files import FileEvents
 from farpane.refusal import Refusal
 from farpane.server.access import Access
+from farpane.server.auditing import audited
 from farpane.server.calls import Method
 from farpane.server.gate import Gate, refusal_response
 from farpane.server.local import serve_locally
 from farpane.server.routes import ROUTES, AppState, Parts
 from farpane.server.rpc import INTERNAL, TOO_LARGE, Dispatcher, log_failure
+from farpane.server.signing_in import SIGNING_IN
 from farpane.server.static import StaticFiles
 from farpane.server.transfers import TRANSFERS
 
@@ -50,7 +53,8 @@ def create_app(
     methods: Mapping[str, Method],
     static: Traversable,
 ) -> ASGIApp:
-    access = Access(state)
+    access = Access(state, state_folder)
+    methods = {name: audited(name, method, access.scribe) for name, method in methods.items()}
     parts = Parts(Hosts(config), access, StaticFiles(static), Dispatcher(methods))
 
     def notice_revocation(path: Path) -> None:
@@ -60,17 +64,18 @@ def create_app(
     @asynccontextmanager
     async def lifespan(_: Litestar) -> AsyncIterator[None]:
         async with (
+            access.scribe.writing(),
             FileEvents() as files,
             run_services(config, state, access) as parts.services,
             anyio.create_task_group() as tasks,
         ):
             files.watch(state_folder, notice_revocation)
-            tasks.start_soon(serve_locally, local_listener, partial(parts.converse, COMMAND_LINE))
+            tasks.start_soon(serve_locally, local_listener, partial(parts.converse, lambda: COMMAND_LINE))
             yield
             tasks.cancel_scope.cancel()
 
     app = Litestar(
-        [*ROUTES, *TRANSFERS],
+        [*ROUTES, *SIGNING_IN, *TRANSFERS],
         state=AppState({"parts": parts}, deep_copy=False),
         lifespan=[lifespan],
         exception_handlers={Exception: _explain},
@@ -78,7 +83,7 @@ def create_app(
         logging_config=None,
         openapi_config=None,
     )
-    return Gate(app, parts.hosts, access.devices, parts.static)
+    return Gate(app, parts.hosts, TailscaleLogins(config.tailscale_logins), access, parts.static)
 
 
 def _explain(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:

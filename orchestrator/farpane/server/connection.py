@@ -7,6 +7,7 @@ import anyio
 from anyio.abc import TaskGroup
 from anyio.lowlevel import checkpoint
 
+from farpane.access.devices import Device
 from farpane.feed import Feed
 from farpane.server.calls import Watcher
 from farpane.server.channels import Channel, Farewell
@@ -21,21 +22,21 @@ class Connection:
     def __init__(
         self,
         channel: Channel,
-        answer: Callable[[bytes, Watcher], Awaitable[bytes | None]],
+        admit: Callable[[], Device | Farewell],
+        answer: Callable[[bytes, Watcher, Device], Awaitable[bytes | None]],
         encode: Callable[[Wire], str],
-        unwelcome: Callable[[], Farewell | None],
     ) -> None:
         self._channel = channel
         self._answer = answer
         self._encode = encode
-        self._unwelcome = unwelcome
+        self._admit = admit
         self._watches = Watches()
         self._backlog = Backlog(lambda: self._end(TOO_SLOW))
         self._traffic = anyio.create_task_group()
         self._farewell: Farewell | None = None
 
     async def serve(self, *doubts: Feed[None]) -> None:
-        """Asks whether the client is still welcome before each frame, and on any news from `doubts`."""
+        """The client is admitted anew for each frame, and on any news from `doubts`."""
         # Calls have a group of their own and outlive the traffic: one may be halfway through typing.
         async with anyio.create_task_group() as calls:
             listening = [feed.listen(self._end_if_unwelcome) for feed in doubts]
@@ -60,14 +61,15 @@ class Connection:
         with suppress(EOFError):
             while True:
                 frame = await self._channel.receive()
-                if farewell := self._unwelcome():
-                    return self._end(farewell)
-                calls.start_soon(self._call, frame, SocketWatcher(self._watches, self._backlog, self._encode))
+                if isinstance(admitted := self._admit(), Farewell):
+                    return self._end(admitted)
+                watcher = SocketWatcher(self._watches, self._backlog, self._encode)
+                calls.start_soon(self._call, frame, watcher, admitted)
                 await checkpoint()  # so that a burst of quick calls is answered as it is read
         return self._end()
 
-    async def _call(self, frame: bytes, watcher: SocketWatcher) -> None:
-        watcher.respond(await self._answer(frame, watcher))
+    async def _call(self, frame: bytes, watcher: SocketWatcher, device: Device) -> None:
+        watcher.respond(await self._answer(frame, watcher, device))
 
     async def _write(self) -> None:
         with suppress(EOFError):
@@ -76,5 +78,5 @@ class Connection:
         self._end()
 
     def _end_if_unwelcome(self, _: None = None) -> None:
-        if farewell := self._unwelcome():
-            self._end(farewell)
+        if isinstance(admitted := self._admit(), Farewell):
+            self._end(admitted)

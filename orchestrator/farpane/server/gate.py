@@ -1,4 +1,4 @@
-"""The gate that every request passes before routing: Host, Origin, then a device.
+"""The gate that every request passes before routing: Host, Origin, Tailscale login, device, lock.
 
 It wraps the whole app and lists what is public, so a new route is closed until it is named here.
 """
@@ -10,20 +10,28 @@ from litestar.connection import ASGIConnection
 from litestar.enums import ScopeType
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
-from farpane.access.devices import Device, Devices
+from farpane.access.devices import Device
 from farpane.access.hosts import Hosts
+from farpane.access.tailscale import TailscaleLogins
 from farpane.refusal import Refusal
+from farpane.server.access import Access
 from farpane.server.static import StaticFiles
 from farpane.state import explained
 
 COOKIE_PREFIX = "farpane-"
 
-_PUBLIC_PATHS = {"/", "/health", "/pair"}
+_PUBLIC_PATHS = {"/", "/pair", "/passkey/challenge", "/passkey/sign-in"}
+_UNPAIRED = "This device is not paired. Run `farpane pair` at your desk for a code."
+_BAD_TOKEN = "That token is unknown or revoked. `farpane token create` makes one."
 _STATUS = {
     "unpaired": 401,
     "bad_code": 403,
     "bad_host": 403,
     "bad_origin": 403,
+    "bad_passkey": 403,
+    "unknown_passkey": 403,
+    "no_tailscale_login": 403,
+    "bad_tailscale_login": 403,
     "outside_project": 403,
     "not_found": 404,
     "unknown_conversation": 404,
@@ -31,11 +39,13 @@ _STATUS = {
     "unknown_session": 404,
     "unknown_upload": 404,
     "wrong_method": 405,
+    "has_passkey": 409,
     "too_large": 413,
     "not_json": 415,
     "not_media": 415,
     "bad_audio": 422,
     "no_speech": 422,
+    "locked": 423,
     "rate_limited": 429,
     "invalid_params": 400,
     "invalid_request": 400,
@@ -61,7 +71,8 @@ _SAFETY_HEADERS = [
 
 class Credential(NamedTuple):
     device: Device
-    cookie: str | None  # the secret, if a cookie brought it
+    secret: str
+    by_cookie: bool
 
 
 def refusal_response(refusal: Refusal) -> tuple[int, bytes]:
@@ -73,10 +84,13 @@ def refusal_response(refusal: Refusal) -> tuple[int, bytes]:
 class Gate:
     """Puts the caller's Credential in `scope["auth"]`, or refuses the request."""
 
-    def __init__(self, app: ASGIApp, hosts: Hosts, devices: Devices, static: StaticFiles) -> None:
+    def __init__(
+        self, app: ASGIApp, hosts: Hosts, logins: TailscaleLogins, access: Access, static: StaticFiles
+    ) -> None:
         self._app = app
         self._hosts = hosts
-        self._devices = devices
+        self._logins = logins
+        self._access = access
         self._static = static
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -96,19 +110,35 @@ class Gate:
         # Joined, so that a repeated header is malformed rather than read by halves.
         host = ",".join(request.headers.getall("host", []))
         origins = request.headers.getall("origin", [])
-        self._hosts.check(host, ",".join(origins) if origins else None, (scope["server"] or ("",))[0])
-        path = scope["path"]
-        if scope["type"] == ScopeType.HTTP and (path in _PUBLIC_PATHS or self._static.find(path)):
+        arrived_at, came_from = (scope["server"] or ("",))[0], (scope["client"] or ("",))[0]
+        self._hosts.check(host, ",".join(origins) if origins else None, arrived_at)
+        path = scope["path"] if scope["type"] == ScopeType.HTTP else None
+        if path == "/health":
             return None
-        scheme, _, token = request.headers.get("authorization", "").partition(" ")
-        if scheme.lower() == "bearer":
-            if device := self._devices.find(token.strip()):
-                return Credential(device, None)
-            raise Refusal("unpaired", "That token is unknown or revoked. `farpane token create` makes one.")
-        for name, secret in request.cookies.items():
-            if name.startswith(COOKIE_PREFIX) and (device := self._devices.find(secret)):
-                return Credential(device, secret)
-        raise Refusal("unpaired", "This device is not paired. Run `farpane pair` at your desk for a code.")
+        self._logins.check(request.headers.getall("tailscale-user-login", []), came_from, arrived_at)
+        if path and self._static.find(path):
+            return None
+        credential = self._identify(request)
+        if path in _PUBLIC_PATHS:
+            return credential
+        if not credential:
+            raise Refusal("unpaired", _UNPAIRED if _bearer_token(request) is None else _BAD_TOKEN)
+        if self._access.locks.is_locked(credential.device.id):
+            raise Refusal("locked", "This device is locked. Unlock it with its passkey.")
+        return credential
+
+    def _identify(self, request: ASGIConnection[Any, Any, Any, Any]) -> Credential | None:
+        token = _bearer_token(request)
+        cookies = [secret for name, secret in request.cookies.items() if name.startswith(COOKIE_PREFIX)]
+        for secret in cookies if token is None else [token]:
+            if device := self._access.devices.find(secret):
+                return Credential(device, secret, by_cookie=token is None)
+        return None
+
+
+def _bearer_token(request: ASGIConnection[Any, Any, Any, Any]) -> str | None:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else None
 
 
 def _with_safety_headers(send: Send) -> Send:

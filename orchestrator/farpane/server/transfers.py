@@ -29,8 +29,11 @@ from litestar import Response, get, post
 from litestar.response import Stream
 
 from farpane import uploads
+from farpane.access.trail import recorded
 from farpane.composing import dictation
+from farpane.projects.project import Project
 from farpane.refusal import Refusal
+from farpane.server.auditing import describe
 from farpane.server.reaching import OPAQUE, Media, describe_upload, media_of, project_of
 from farpane.server.routes import AppState, HttpRequest
 from farpane.sniffing import SVG
@@ -53,7 +56,14 @@ _MEDIA_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src
 async def upload(request: HttpRequest, state: AppState) -> Uploaded:
     _refuse_forms(request)
     params = _query(request, BeginUploadParams)
-    project = await project_of(state.parts.services, params)
+    services = state.parts.services
+    with recorded(
+        describe(services, request.auth.device.name, "upload", params), services.access.scribe.record
+    ):
+        return await _store(request, await project_of(services, params), params)
+
+
+async def _store(request: HttpRequest, project: Project, params: BeginUploadParams) -> Uploaded:
     id = await run_sync(uploads.begin_upload, project.root, params.name, request.content_length)
     try:
         offset = 0
@@ -131,7 +141,7 @@ def _query(request: HttpRequest, kind: type[P]) -> P:
 
 
 def _refuse_forms(request: HttpRequest) -> None:
-    if request.auth.cookie and request.content_type[0].lower() in _FORM_TYPES:
+    if request.auth.by_cookie and request.content_type[0].lower() in _FORM_TYPES:
         raise Refusal("invalid_request", f"Send the bytes themselves, with Content-Type: {OPAQUE}.")
 
 
