@@ -108,6 +108,23 @@ need_voice() {
     say "The model could not be fetched, so the tests that need it will be skipped"
 }
 
+need_nginx() {
+  have nginx && return
+  if ! have apt-get; then
+    install_packages nginx
+    return
+  fi
+  # Installing the package would also start a web server on port 80.
+  say "Unpacking nginx from its apt package, in .tools"
+  mkdir -p "$tools/nginx" "$tools/bin"
+  (
+    cd "$tools/nginx"
+    apt-get download -qq nginx 2>/dev/null || { as_root apt-get update -qq && apt-get download -qq nginx; }
+    dpkg-deb --extract nginx_*.deb . && rm nginx_*.deb
+  ) >&2
+  ln -sf ../nginx/usr/sbin/nginx "$tools/bin/nginx"
+}
+
 need_test_rig() {
   need_uv
   need_tmux
@@ -118,4 +135,6 @@ need_test_rig() {
   need_npm_packages integration/agents claude
   need_python_packages
   need_chromium
+  have openssl || install_packages openssl
+  need_nginx
 }

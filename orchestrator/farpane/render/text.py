@@ -35,3 +35,7 @@ def revealed(text: str) -> str:
 def first_line(text: str, limit: int) -> str:
     line, _, rest = text[: limit * 4].strip().partition("\n")
     return line[:limit].rstrip() + "…" if rest or len(line) > limit else line
+
+
+def one_line(text: str) -> str:
+    return " ".join(plain(text).split())

@@ -1,0 +1,3 @@
+from farpane.cli import main
+
+main(prog_name="farpane")

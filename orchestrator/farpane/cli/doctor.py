@@ -1,0 +1,59 @@
+"""`farpane doctor`."""
+
+import sys
+from collections.abc import Iterator
+
+import click
+
+from farpane.cli.client import connect
+from farpane.cli.service import PATIENCE, own_supervisor
+from farpane.config import load_config
+from farpane.hosting import checkup
+from farpane.hosting.checkup import Finding
+from farpane.locations import config_file, state_folder
+from farpane.refusal import Refusal
+from farpane.render.text import one_line
+from farpane.server.lock import running_url
+
+_COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
+
+
+@click.command()
+def doctor() -> None:
+    """Check everything between an agent and your phone, and say how to fix what fails."""
+    failed = False
+    for level, subject, text in _findings():
+        click.echo(f"{click.style(f'{level:<5}', fg=_COLOURS[level])} {subject:<9} {one_line(text)}")
+        failed |= level == "FAIL"
+    sys.exit(int(failed))
+
+
+def _findings() -> Iterator[Finding]:
+    yield from _from_server()
+    yield from checkup.agents()
+    try:
+        yield checkup.upkeep(own_supervisor())
+    except Refusal as refusal:
+        yield Finding("note", "service", refusal.message)
+    try:
+        config = load_config(config_file())
+    except Refusal as refusal:
+        yield Finding("FAIL", "config", refusal.message)
+    else:
+        yield Finding("ok", "config", str(config_file()) if config_file().exists() else "The defaults.")
+        yield from checkup.address(config, running_url(state_folder()))
+
+
+def _from_server() -> Iterator[Finding]:
+    try:
+        with connect() as client:
+            client.socket.settimeout(PATIENCE)
+            listing = client.call("sessions.list")
+    except (Refusal, TimeoutError) as error:
+        hung = f"It does not answer. {checkup.RESTART}"
+        yield Finding("FAIL", "server", error.message if isinstance(error, Refusal) else hung)
+        yield from checkup.backends([])
+        return
+    yield Finding("ok", "server", f"Running, at {running_url(state_folder())}.")
+    yield from checkup.backends(listing["backends"])
+    yield from checkup.bindings(listing["sessions"])
