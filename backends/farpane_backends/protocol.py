@@ -63,6 +63,7 @@ class Capture(Struct, frozen=True):
     foreground: str = ""  # the name of the program that has the terminal
     hindrance: Hindrance | None = None
     occupant: Occupant | None = None
+    touched: int | None = None  # the last key from someone who has the pane in front, in epoch seconds
 
 
 class Guard(Struct, frozen=True):

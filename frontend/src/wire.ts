@@ -83,6 +83,11 @@ export interface Changes {
   elsewhere: number;
 }
 
+export interface ChooseParams {
+  dialogs?: boolean | null;
+  turns?: boolean | null;
+}
+
 export interface Completion {
   name: string;
   insert: string;
@@ -101,6 +106,10 @@ export interface ComposerSettings {
   upload_limit: number;
   recording_limit: number;
   dictation_missing: string | null;
+}
+
+export interface ConfirmParams {
+  receipt: string;
 }
 
 export interface Controls {
@@ -340,6 +349,11 @@ export interface ModeParams {
   mode: string;
 }
 
+export interface MuteParams {
+  session: string;
+  muted: boolean;
+}
+
 export interface Obstacle {
   reason: string;
   message: string;
@@ -379,6 +393,10 @@ export interface PinParams {
   pinned: boolean;
 }
 
+export interface PresenceParams {
+  looking: boolean;
+}
+
 export interface PressParams {
   session: string;
   dialog?: string | null;
@@ -405,6 +423,35 @@ export interface ProjectUploads {
   cwd: string;
   size: number;
   uploads: Uploaded[];
+}
+
+export interface PushDevice {
+  id: string;
+  name: string;
+  subscribed: boolean;
+  outcome: PushOutcome | null;
+}
+
+export interface PushKey {
+  key: string;
+}
+
+export interface PushOutcome {
+  state: "accepted" | "confirmed" | "gone" | "refused" | "unreachable";
+  message: string;
+  at: number;
+}
+
+export interface PushSettings {
+  subscribed: boolean;
+  dialogs: boolean;
+  turns: boolean;
+  outcome: PushOutcome | null;
+  muted: string[];
+}
+
+export interface PushStatus {
+  devices: PushDevice[];
 }
 
 export interface Receipt {
@@ -528,6 +575,13 @@ export interface Subfolders {
   truncated: boolean;
 }
 
+export interface SubscribeParams {
+  endpoint: string;
+  p256dh: string;
+  auth: string;
+  origin: string;
+}
+
 export interface Tab {
   label: string;
   active: boolean;
@@ -604,6 +658,16 @@ export interface Methods {
   "project.file": { params: FileParams; result: Excerpt };
   "project.folder": { params: FolderParams; result: ProjectFolder };
   "project.pin": { params: PinParams; result: Record<string, never> };
+  "push.choose": { params: ChooseParams; result: Record<string, never> };
+  "push.confirm": { params: ConfirmParams; result: Record<string, never> };
+  "push.key": { params: Record<string, never>; result: PushKey };
+  "push.mute": { params: MuteParams; result: Record<string, never> };
+  "push.presence": { params: PresenceParams; result: Record<string, never> };
+  "push.settings": { params: Record<string, never>; result: PushSettings };
+  "push.status": { params: Record<string, never>; result: PushStatus };
+  "push.subscribe": { params: SubscribeParams; result: Record<string, never> };
+  "push.test": { params: Record<string, never>; result: PushOutcome };
+  "push.unsubscribe": { params: Record<string, never>; result: Record<string, never> };
   "screen.press": { params: PressParams; result: Record<string, never> };
   "screen.type": { params: TypeParams; result: Record<string, never> };
   "screen.unwatch": { params: SessionParams; result: Record<string, never> };

@@ -15,8 +15,18 @@ _FLAGS: dict[str, Hindrance] = {
     "#{pane_synchronized}": "mirrored",
     "#{pane_input_off}": "locked",
 }
-_FACTS = [TERMINAL, "#{pane_dead}", "#{pane_width}", "#{pane_current_command}", "#{pane_title}", *_FLAGS]
-_MOST = 32  # to a call: a tmux command is limited to 16 kB
+# tmux fills in the most recently used client of the pane's session, or of any session if that has none.
+_TOUCHED = "#{?#{&&:#{session_attached},#{&&:#{window_active},#{pane_active}}},#{client_activity},}"
+_FACTS = [
+    TERMINAL,
+    "#{pane_dead}",
+    "#{pane_width}",
+    "#{pane_current_command}",
+    "#{pane_title}",
+    _TOUCHED,
+    *_FLAGS,
+]
+_MOST = 24  # to a call: a tmux command is limited to 16 kB
 
 
 @dataclass
@@ -79,11 +89,16 @@ class Captures:
             if not line.startswith(mark):
                 rows.append(line)
                 continue
-            _, terminal, dead, width, foreground, title, *flags = line.split(mark)
+            _, terminal, dead, width, foreground, title, touched, *flags = line.split(mark)
             if dead == "0":
                 raised = (name for name, flag in zip(_FLAGS.values(), flags, strict=True) if flag != "0")
                 captures[terminal] = Capture(
-                    "\n".join(rows), int(width), title, foreground, next(raised, None)
+                    "\n".join(rows),
+                    int(width),
+                    title,
+                    foreground,
+                    next(raised, None),
+                    touched=int(touched or 0) or None,
                 )
             rows = []
             read += 1

@@ -19,6 +19,7 @@ from farpane.history.notes import Notes
 from farpane.history.search import Search
 from farpane.locations import state_folder
 from farpane.messages.outbox import Outbox
+from farpane.push.service import Push
 from farpane.server.access import Access
 from farpane.sessions.expiry import reject_unanswered
 from farpane.sessions.roster import Roster
@@ -38,6 +39,7 @@ class Services:
     conversations: Conversations
     chronicle: Chronicle
     places: Places
+    push: Push
 
 
 @asynccontextmanager
@@ -52,13 +54,17 @@ async def run_services(config: Config, state: sqlite3.Connection, access: Access
         launcher = Launcher(roster, state_folder(), os.environ)
         starter = Starter(config, AGENTS, launcher, roster, chronicle, outbox)
         places = Places(state, config.allowed_roots)
+        push = Push(state, roster, config, os.environ)
+        outbox.changes.listen(push.notifier.notice_message)
+        access.revocations.listen(push.notifier.bell.ring)
         if config.reject_unanswered_after:
-            roster.accompany(partial(reject_unanswered, config.reject_unanswered_after))
+            roster.accompany(partial(reject_unanswered, config.reject_unanswered_after, access.scribe.record))
         tasks.start_soon(conversations.run)
         tasks.start_soon(roster.run, os.environ)
         tasks.start_soon(outbox.run)
         tasks.start_soon(chronicle.run)
+        tasks.start_soon(push.notifier.run)
         try:
-            yield Services(config, access, roster, starter, outbox, conversations, chronicle, places)
+            yield Services(config, access, roster, starter, outbox, conversations, chronicle, places, push)
         finally:
             tasks.cancel_scope.cancel()
