@@ -43,6 +43,7 @@ def test_one_command_leads_to_a_phone_paired_over_tls(machine, desk):
         found = machine.cli("doctor")
         assert f"{proxy.url} leads to Farpane" in found
         assert "`claude update`" in found
+        assert "has notifications off" in found
     assert re.search(r"FAIL +URL .*Start its proxy", machine.cli("doctor", status=1))
 
 

@@ -7,7 +7,6 @@ from typing import Annotated, Any, get_args, get_type_hints
 import msgspec
 from msgspec import Meta, Struct
 
-from farpane.locations import config_file, state_folder  # noqa: F401
 from farpane.refusal import Refusal
 
 _NAME = r"([A-Za-z0-9_-]+(\.[A-Za-z0-9_-]+)*|\[[0-9A-Fa-f:.]+\])"

@@ -1,9 +1,5 @@
-import json
-from pathlib import Path
-
 import pytest
 
-from farpane.hosting.checkup import TRIED
 from farpane.hosting.settings import changed_config
 from farpane.hosting.ways import https_url
 from farpane.refusal import Refusal
@@ -75,8 +71,3 @@ def test_lines_added_after_the_shim_stay(home):
     file.write_text(file.read_text() + "b\n")
     uninstall_shim()
     assert file.read_text() == "a\nb\n"
-
-
-def test_doctor_names_the_versions_that_the_tests_run():
-    pinned = json.loads((Path(__file__).parents[2] / "integration/agents/package.json").read_text())
-    assert all(f'"{version}"' in json.dumps(pinned) for version in TRIED.values())

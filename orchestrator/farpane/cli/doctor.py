@@ -49,6 +49,7 @@ def _from_server() -> Iterator[Finding]:
         with connect() as client:
             client.socket.settimeout(PATIENCE)
             listing = client.call("sessions.list")
+            devices = client.call("push.status")["devices"]
     except (Refusal, TimeoutError) as error:
         hung = f"It does not answer. {checkup.RESTART}"
         yield Finding("FAIL", "server", error.message if isinstance(error, Refusal) else hung)
@@ -57,3 +58,4 @@ def _from_server() -> Iterator[Finding]:
     yield Finding("ok", "server", f"Running, at {running_url(state_folder())}.")
     yield from checkup.backends(listing["backends"])
     yield from checkup.bindings(listing["sessions"])
+    yield from checkup.push(devices)

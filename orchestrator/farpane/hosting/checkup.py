@@ -19,6 +19,11 @@ from farpane_backends.registry import multiplexers
 TRIED = {"claude": "2.1.358", "codex": "0.177.4"}
 OLDEST_TMUX = "3.2"
 RESTART = "Restart Farpane from this shell: `farpane service install` does so for the service."
+_PUSH_FIXES = {
+    "gone": "Open the app on it, which subscribes again.",
+    "refused": "Check this machine's clock, then turn notifications off and on in the app's settings.",
+    "unreachable": "Check that this machine reaches the internet, then send a test from the app's settings.",
+}
 
 Json = Mapping[str, Any]
 
@@ -88,6 +93,23 @@ def bindings(sessions: Sequence[Json]) -> Iterator[Finding]:
             else f"Look at it with `farpane attach {session['id']}`."
         )
         yield Finding("note", "session", f"{which}: {session['note'] or 'Its screen cannot be read.'} {fix}")
+
+
+def push(devices: Sequence[Json]) -> Iterator[Finding]:
+    if not devices:
+        yield Finding("note", "push", "No phone is paired. Run `farpane pair`.")
+    for device in devices:
+        name, outcome = device["name"], device["outcome"]
+        if outcome and outcome["state"] in _PUSH_FIXES:
+            yield Finding("FAIL", "push", f"{name}: {outcome['message']} {_PUSH_FIXES[outcome['state']]}")
+        elif not device["subscribed"]:
+            fix = "Turn them on in the app's settings; on iOS, from the Home Screen."
+            yield Finding("note", "push", f"{name} has notifications off. {fix}")
+        else:
+            last = (
+                outcome["message"] if outcome else "The test in the app's settings proves that they arrive."
+            )
+            yield Finding("ok", "push", f"{name} has notifications on. {last}")
 
 
 def address(config: Config, serving_at: str | None) -> Iterator[Finding]:
