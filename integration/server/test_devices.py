@@ -33,6 +33,18 @@ def test_a_renamed_device_stays_connected_until_another_revokes_it(server, cooki
         server.call("device.revoke", device=browser)
 
 
+def test_a_request_begun_before_a_revocation_is_refused_when_it_ends(server):
+    def slowly():
+        yield b" "
+        server.cli("devices", "revoke", "rig")
+        yield json.dumps(request("ping", {})).encode()
+
+    assert (
+        server.http.post(f"{server.url}/rpc", content=slowly(), headers=server.authorization).status_code
+        == 401
+    )
+
+
 def test_the_trail_has_each_write_and_pairing_and_nothing_that_was_said(server, demo_agent, stranger, cookie):
     stranger.post("/pair", json={"code": "private"})
     with Remote(server) as phone:

@@ -61,9 +61,6 @@ class Devices:
     def find(self, secret: str) -> Device | None:
         return next(iter(self._select("WHERE digest = ?", digest(secret))), None)
 
-    def is_revoked(self, id: str) -> bool:
-        return id != COMMAND_LINE.id and not self._select("WHERE id = ?", id)
-
     def with_id(self, id: str) -> Device:
         if found := self._select("WHERE id = ?", id):
             return found[0]

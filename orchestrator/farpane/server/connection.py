@@ -9,12 +9,14 @@ from anyio.lowlevel import checkpoint
 
 from farpane.access.devices import Device
 from farpane.feed import Feed
+from farpane.refusal import Refusal
 from farpane.server.calls import Watcher
 from farpane.server.channels import Channel, Farewell
 from farpane.server.watches import Backlog, SocketWatcher, Watches
 from farpane.wire.base import Wire
 
 TOO_SLOW = Farewell(1013, "This client fell too far behind. Connect again.")
+CLOSE_CODES = {"unpaired": 4401, "locked": 4423}
 CLOSE_SECONDS = 1
 
 
@@ -22,7 +24,7 @@ class Connection:
     def __init__(
         self,
         channel: Channel,
-        admit: Callable[[], Device | Farewell],
+        admit: Callable[[], Device],
         answer: Callable[[bytes, Watcher, Device], Awaitable[bytes | None]],
         encode: Callable[[Wire], str],
     ) -> None:
@@ -39,12 +41,12 @@ class Connection:
         """The client is admitted anew for each frame, and on any news from `doubts`."""
         # Calls have a group of their own and outlive the traffic: one may be halfway through typing.
         async with anyio.create_task_group() as calls:
-            listening = [feed.listen(self._end_if_unwelcome) for feed in doubts]
+            listening = [feed.listen(self._doubt) for feed in doubts]
             try:
                 async with self._traffic:
                     self._traffic.start_soon(self._read, calls)
                     self._traffic.start_soon(self._write)
-                    self._end_if_unwelcome()  # during the handshake
+                    self._admit_or_end()  # during the handshake
             finally:
                 for stop_listening in listening:
                     stop_listening()
@@ -61,12 +63,12 @@ class Connection:
         with suppress(EOFError):
             while True:
                 frame = await self._channel.receive()
-                if isinstance(admitted := self._admit(), Farewell):
-                    return self._end(admitted)
+                if not (device := self._admit_or_end()):
+                    break
                 watcher = SocketWatcher(self._watches, self._backlog, self._encode)
-                calls.start_soon(self._call, frame, watcher, admitted)
+                calls.start_soon(self._call, frame, watcher, device)
                 await checkpoint()  # so that a burst of quick calls is answered as it is read
-        return self._end()
+        self._end()
 
     async def _call(self, frame: bytes, watcher: SocketWatcher, device: Device) -> None:
         watcher.respond(await self._answer(frame, watcher, device))
@@ -77,6 +79,12 @@ class Connection:
                 await self._channel.send(await self._backlog.take())
         self._end()
 
-    def _end_if_unwelcome(self, _: None = None) -> None:
-        if isinstance(admitted := self._admit(), Farewell):
-            self._end(admitted)
+    def _doubt(self, _: None) -> None:
+        self._admit_or_end()
+
+    def _admit_or_end(self) -> Device | None:
+        try:
+            return self._admit()
+        except Refusal as refusal:
+            self._end(Farewell(CLOSE_CODES[refusal.reason], refusal.message))
+            return None

@@ -123,8 +123,7 @@ class Gate:
             return credential
         if not credential:
             raise Refusal("unpaired", _UNPAIRED if _bearer_token(request) is None else _BAD_TOKEN)
-        if self._access.locks.is_locked(credential.device.id):
-            raise Refusal("locked", "This device is locked. Unlock it with its passkey.")
+        self._access.admit(credential.secret)
         return credential
 
     def _identify(self, request: ASGIConnection[Any, Any, Any, Any]) -> Credential | None:

@@ -8,11 +8,14 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import anyio
 from anyio.abc import SocketListener, SocketStream
 
 from farpane.local_socket import NAME, socket_address
 from farpane.refusal import Refusal
 from farpane.server.channels import Channel, LineChannel
+
+RETRY_SECONDS = 1
 
 
 @contextmanager
@@ -39,4 +42,10 @@ async def serve_locally(listener: socket.socket, serve: Callable[[Channel], Awai
         async with stream:
             await serve(LineChannel(stream))
 
-    await (await SocketListener.from_socket(listener)).serve(serve_one)
+    accepting = await SocketListener.from_socket(listener)
+    async with anyio.create_task_group() as clients:
+        while True:
+            try:
+                clients.start_soon(serve_one, await accepting.accept())
+            except OSError:  # such as running out of descriptors, which must not stop the server
+                await anyio.sleep(RETRY_SECONDS)

@@ -13,7 +13,7 @@ from farpane.access.hosts import Hosts
 from farpane.refusal import Refusal
 from farpane.server.access import Access
 from farpane.server.calls import Call, Watcher
-from farpane.server.channels import Channel, Farewell, WebSocketChannel
+from farpane.server.channels import Channel, WebSocketChannel
 from farpane.server.connection import Connection
 from farpane.server.gate import Credential
 from farpane.server.rpc import READ_LIMIT, Dispatcher, NotificationEncoder
@@ -22,9 +22,6 @@ from farpane.server.watches import PostWatcher
 
 if TYPE_CHECKING:
     from farpane.server.services import Services
-
-REVOKED = Farewell(4401, "This device was revoked.")
-LOCKED = Farewell(4423, "This device is locked.")
 
 
 @dataclass
@@ -38,20 +35,12 @@ class Parts:
     notifications: NotificationEncoder = field(default_factory=NotificationEncoder)
     services: "Services" = field(init=False)  # set by the lifespan
 
-    async def converse(self, identify: Callable[[], Device | None], channel: Channel) -> None:
-        """Serve a connection for as long as `identify` finds its device, and that is not locked."""
-        locks = self.access.locks
-
-        def admit() -> Device | Farewell:
-            if not (device := identify()):
-                return REVOKED
-            return LOCKED if locks.is_locked(device.id) else device
-
+    async def converse(self, admit: Callable[[], Device], channel: Channel) -> None:
         async def answer(frame: bytes, watcher: Watcher, device: Device) -> bytes | None:
             return await self.dispatcher.answer(frame, Call(self.services, watcher, device))
 
         connection = Connection(channel, admit, answer, self.notifications.encode)
-        await connection.serve(self.access.revocations, locks.lockings)
+        await connection.serve(self.access.revocations, self.access.locks.lockings)
 
 
 class AppState(State):
@@ -71,16 +60,18 @@ async def rpc_by_post(request: HttpRequest, state: AppState) -> Response[bytes]:
     # Another site's form can send a cookie, but not with this type.
     if request.auth.by_cookie and request.content_type[0].lower() != "application/json":
         raise Refusal("not_json", "Send this request with Content-Type: application/json.")
-    call = Call(state.parts.services, PostWatcher(), request.auth.device)
-    response = await state.parts.dispatcher.answer(await request.body(), call)
+    frame = await request.body()
+    call = Call(state.parts.services, PostWatcher(), state.parts.access.admit(request.auth.secret))
+    response = await state.parts.dispatcher.answer(frame, call)
     return Response(response or b"", status_code=200 if response else 204, media_type="application/json")
 
 
 @websocket("/rpc")
 async def rpc_by_socket(socket: WebSocket[Any, Credential, Any], state: AppState) -> None:
     await socket.accept()
-    identify = partial(state.parts.access.devices.find, socket.auth.secret)
-    await state.parts.converse(identify, WebSocketChannel(socket))
+    await state.parts.converse(
+        partial(state.parts.access.admit, socket.auth.secret), WebSocketChannel(socket)
+    )
 
 
 @route(["/", "/{path:path}"], http_method=["GET", "HEAD"])
