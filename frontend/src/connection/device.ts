@@ -3,40 +3,42 @@
 // A VPN can take this long to wake.
 export const PATIENCE_MS = 8000;
 
-export type Trouble = "offline" | "unreachable" | "intercepted" | "refused" | "unpaired" | "revoked";
+export type Trouble =
+  "offline" | "unreachable" | "intercepted" | "refused" | "unpaired" | "revoked" | "locked";
 
-async function ask(path: string, init?: RequestInit): Promise<{ response: Response; message?: string }> {
+async function ask(path: string, init?: RequestInit) {
   const response = await fetch(path, {
     ...init,
     cache: "no-store",
     signal: AbortSignal.timeout(PATIENCE_MS),
   });
-  return { response, message: isJson(response) ? (await response.json()).message : undefined };
-}
-
-function isJson(response: Response): boolean {
-  return response.headers.get("content-type")?.includes("json") ?? false;
+  const isJson = response.headers.get("content-type")?.includes("json");
+  const json: { message?: string } | null = isJson ? await response.json() : null;
+  return { response, json };
 }
 
 export async function diagnose(): Promise<Trouble> {
   try {
-    const { response } = await ask("/device", { redirect: "manual" });
+    const { response, json } = await ask("/device", { redirect: "manual" });
     if (response.status >= 500) return "unreachable";
-    if (!isJson(response)) return "intercepted";
+    if (!json) return "intercepted";
     if (response.status === 401) return "unpaired";
+    if (response.status === 423) return "locked";
     return response.ok ? "unreachable" : "refused";
   } catch {
     return navigator.onLine ? "unreachable" : "offline";
   }
 }
 
-/** Trades a code for this browser's cookie. Returns what went wrong, if anything did. */
-export async function redeem(code: string): Promise<string | null> {
-  const answer = await ask("/pair", {
+/** Posts JSON and returns the answer. A failure's message is a sentence for the user. */
+export async function post<Result>(path: string, body: object): Promise<Result> {
+  const answer = await ask(path, {
     method: "POST",
     headers: { "content-type": "application/json" },
-    body: JSON.stringify({ code }),
+    body: JSON.stringify(body),
   }).catch(() => null);
-  if (answer?.response.ok && isJson(answer.response)) return null;
-  return answer?.message ?? "Farpane did not answer. Check that it is running, then try again.";
+  if (answer?.response.ok && answer.json) return answer.json as Result;
+  throw new Error(
+    answer?.json?.message ?? "Farpane did not answer. Check that it is running, then try again.",
+  );
 }

@@ -5,6 +5,7 @@ import { diagnose, PATIENCE_MS, type Trouble } from "./device";
 import { Socket } from "./socket";
 
 const REVOKED = 4401;
+const LOCKED = 4423;
 const HEARTBEAT_MS = 25_000;
 const SLOW_CALL_MS = 3000;
 const WAKE_PING_MS = 1500;
@@ -21,7 +22,8 @@ let retry: number | undefined;
 export const online = computed(() => socket.value !== null);
 /** Why there is no connection; null while it is up, or has only just dropped. */
 export const trouble = signal<Trouble | null>(null);
-export const lockedOut = computed(() => trouble.value === "unpaired" || trouble.value === "revoked");
+export const signedOut = computed(() => trouble.value === "unpaired" || trouble.value === "revoked");
+export const lockedOut = computed(() => signedOut.value || trouble.value === "locked");
 /** When the server last said anything. */
 export const heardAt = signal<number | null>(null);
 
@@ -40,6 +42,7 @@ export function connect(): void {
         trouble.value = null;
         socket.value = attempt;
       });
+      heartbeat();
     },
     notified(method, detail) {
       heardAt.value = Date.now();
@@ -49,6 +52,7 @@ export function connect(): void {
       clearTimeout(deadline);
       if (attempt !== opening && attempt !== socket.peek()) return;
       if (code === REVOKED) trouble.value = "revoked";
+      if (code === LOCKED) trouble.value = "locked";
       if (attempt === opening) explainFailure();
       opening = socket.value = null;
       retry = setTimeout(connect, Math.min(200 * 2 ** failures++, LONGEST_RETRY_MS));
@@ -64,7 +68,10 @@ async function explainFailure(): Promise<void> {
   const attempts = failures;
   const found = await diagnose();
   const recovered = socket.peek() || failures < attempts;
-  if (!recovered && !(found === "unpaired" && trouble.peek() === "revoked")) trouble.value = found;
+  const known = trouble.peek();
+  // Losing the network must not take the lock's page away.
+  const stands = known === "locked" ? found !== "unpaired" : known === "revoked" && found === "unpaired";
+  if (!recovered && !stands) trouble.value = found;
 }
 
 async function ask(over: Socket, method: keyof Methods, params: object): Promise<unknown> {
@@ -82,6 +89,11 @@ function probe(patience: number): void {
   ask(probed, "ping", {}).then(settled, settled);
 }
 
+/** It also keeps the app's lock open. */
+function heartbeat(): void {
+  if (!document.hidden) probe(PATIENCE_MS);
+}
+
 function wake(): void {
   if (document.hidden) return;
   failures = 0;
@@ -97,7 +109,7 @@ export function stayConnected(): void {
   addEventListener("pageshow", (event) => event.persisted && wake());
   addEventListener("online", wake);
   addEventListener("offline", wake);
-  setInterval(() => document.hidden || probe(PATIENCE_MS), HEARTBEAT_MS);
+  setInterval(heartbeat, HEARTBEAT_MS);
 }
 
 export async function call<Name extends keyof Methods>(
@@ -112,6 +124,13 @@ export async function call<Name extends keyof Methods>(
   } finally {
     clearTimeout(slow);
   }
+}
+
+/** For a call that may lock this device out, in which case the socket closes in place of an answer. */
+export function callAndLeave<Name extends keyof Methods>(method: Name, params: Methods[Name]["params"]) {
+  return call(method, params).catch((error) => {
+    if (!lockedOut.peek()) throw error;
+  });
 }
 
 /** Returns a function that stops listening. */

@@ -4,7 +4,7 @@ import { vibrate } from "../browser/haptics";
 import { openSession } from "../browser/route";
 import { stored } from "../browser/storage";
 import { visible } from "../browser/visibility";
-import { lockedOut, online } from "../connection/link";
+import { online, signedOut } from "../connection/link";
 import type { Session } from "../wire";
 import { sessions } from "./sessions";
 
@@ -43,7 +43,7 @@ function markRead(list: Session[]): void {
 
 export function followAttention(): void {
   effect(() => {
-    if (lockedOut.value) read.value = null;
+    if (signedOut.value) read.value = null;
     else if (online.value && sessions.value) markRead(sessions.value);
   });
 

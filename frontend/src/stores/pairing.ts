@@ -1,14 +1,21 @@
 import { signal } from "@preact/signals";
 import { LIST_PATH } from "../browser/route";
-import { redeem } from "../connection/device";
+import { post } from "../connection/device";
 import { connect } from "../connection/link";
+import { showPasskey } from "../connection/passkey";
 
 export const pairingError = signal<string | null>(null);
 
-export async function pair(code: string): Promise<void> {
-  pairingError.value = await redeem(code);
+async function enter(attempt: Promise<unknown>): Promise<void> {
+  pairingError.value = await attempt.then(
+    () => null,
+    (error: Error) => error.message,
+  );
   connect();
 }
+
+export const pair = (code: string) => enter(post("/pair", { code }));
+export const signInByPasskey = () => enter(showPasskey());
 
 /** Pairs if the address is a pairing link, and takes the secret out of the address and the history. */
 export async function pairFromAddress(): Promise<void> {

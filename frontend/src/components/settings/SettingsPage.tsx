@@ -8,6 +8,8 @@ import { Button } from "../Button";
 import { Choice, Switch } from "../Fields";
 import { IndexNotice } from "../history/IndexNotice";
 import { PageHeader } from "../PageHeader";
+import { AuditTrail } from "./AuditTrail";
+import { Devices } from "./Devices";
 import { QuickActionList } from "./QuickActionList";
 import { Uploads } from "./Uploads";
 
@@ -37,6 +39,12 @@ export function SettingsPage() {
         </Section>
         <Section title="Quick actions">
           <QuickActionList />
+        </Section>
+        <Section title="Devices">
+          <Devices />
+        </Section>
+        <Section title="Audit trail">
+          <AuditTrail />
         </Section>
         <Section title="Uploads">
           <Uploads />
