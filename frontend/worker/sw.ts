@@ -1,4 +1,6 @@
-// Lets the app open with no connection. It stores the files of a first load and nothing else.
+// Lets the app open with no connection, and takes its pushes. It stores only the files of a first load.
+import { openTapped, showPush } from "./push";
+
 declare const ASSETS: string[];
 declare const VERSION: string;
 
@@ -39,6 +41,8 @@ async function openFile(request: Request): Promise<Response> {
 
 worker.addEventListener("install", (event) => event.waitUntil(install()));
 worker.addEventListener("activate", (event) => event.waitUntil(activate()));
+worker.addEventListener("push", (event) => event.waitUntil(showPush(event.data)));
+worker.addEventListener("notificationclick", (event) => event.waitUntil(openTapped(event.notification)));
 worker.addEventListener("fetch", (event) => {
   const path = new URL(event.request.url).pathname;
   if (event.request.mode === "navigate" && path === "/") event.respondWith(openPage(event.request));

@@ -4,6 +4,7 @@ import { roomForTwoPanes } from "../browser/media";
 import { route, sessionPath } from "../browser/route";
 import { online } from "../connection/link";
 import { callers, putCallersAside } from "../stores/attention";
+import { lapsed, turnPushOff, turnPushOn } from "../stores/push";
 import { outdated } from "../stores/version";
 import { Button } from "./Button";
 import { ConnectionNotice } from "./Notices";
@@ -17,6 +18,13 @@ export function Banners() {
         <div class="banner" role="status">
           <p>Farpane has been updated.</p>
           <Button action={() => location.reload()}>Reload</Button>
+        </div>
+      )}
+      {online.value && lapsed.value && (
+        <div class="banner" role="status">
+          <p>Notifications have stopped.</p>
+          <Button action={turnPushOn}>Turn on</Button>
+          <Button icon="close" label="Leave them off" action={turnPushOff} />
         </div>
       )}
       {online.value && !listInView && <Caller />}

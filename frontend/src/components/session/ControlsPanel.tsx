@@ -6,6 +6,7 @@ import { Button } from "../Button";
 import { Icon } from "../Icon";
 import { Panel } from "../Panel";
 import { Closing } from "./Closing";
+import { Muting } from "./Muting";
 import { Renaming } from "./Renaming";
 
 const tokens = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
@@ -67,6 +68,7 @@ export function ControlsPanel({ session, onClose }: { session: Session; onClose(
         )}
       </div>
       <div class="group apart">
+        <Muting session={id} />
         <Button action={() => (step.value = "rename")}>Rename</Button>
         <Button class="danger" action={() => (step.value = "close")}>
           Close session

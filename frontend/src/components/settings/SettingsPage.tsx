@@ -10,6 +10,7 @@ import { IndexNotice } from "../history/IndexNotice";
 import { PageHeader } from "../PageHeader";
 import { AuditTrail } from "./AuditTrail";
 import { Devices } from "./Devices";
+import { Notifications } from "./Notifications";
 import { QuickActionList } from "./QuickActionList";
 import { Uploads } from "./Uploads";
 
@@ -24,6 +25,9 @@ export function SettingsPage() {
     <div class="page">
       <PageHeader up={LIST_PATH} title="Settings" />
       <div class="scroll form">
+        <Section title="Notifications">
+          <Notifications />
+        </Section>
         <Section title="Look and feel">
           <Choice
             label="Theme"
