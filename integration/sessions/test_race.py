@@ -140,7 +140,7 @@ def run_race(race, server, prompts):
                         or any(p.done() and p.result() for p in players)
                     ),
                     "another dialog",
-                    explain=lambda: f"{sessions[0].now()}\n{pane.screen()}",
+                    explain=lambda: f"{server.call('messages.watch')}\n{race.outcomes}\n{pane.screen()}",
                 )
         finally:
             race.over.set()

@@ -29,3 +29,8 @@ def is_interactive(program: str, arguments: Sequence[str]) -> bool:
     """An option's value may be taken for a subcommand. The agent then runs as it would without Farpane."""
     words = itertools.takewhile(lambda word: word != "--", arguments)
     return not any(re.fullmatch(_NO_SESSION[program], word, re.VERBOSE) for word in words)
+
+
+def may_be_interactive(program: str, arguments: Sequence[str]) -> bool:
+    """As `is_interactive`, erring the other way: a session must not go unlisted for a word in its prompt."""
+    return is_interactive(program, [word for at, word in enumerate(arguments) if not at or word[:1] == "-"])

@@ -14,6 +14,7 @@ import msgspec
 import psutil
 
 from farpane.agents.claude.modes import AUTO, BYPASS, CYCLE
+from farpane.agents.invocations import may_be_interactive
 from farpane.agents.protocol import Report, Witness
 from farpane.wire.sessions import Status
 
@@ -25,8 +26,6 @@ _STATUSES: dict[str | None, Status] = {
 }
 _PROGRAM = re.compile(r"(^|/)claude(\.exe)?$|/claude/versions/[^/]+$|/claude-code/cli\.m?js$")
 _NO_AUTO = re.compile(rb'"disableAutoMode"\s*:\s*"disable"')
-_HEADLESS = {"-p", "--print", "--version", "-v", "--help", "-h"}
-_SUBCOMMANDS = {"daemon", "mcp", "update", "install", "doctor", "config", "plugin", "auth", "setup-token"}
 
 
 class StatusFile(msgspec.Struct, frozen=True, rename="camel"):
@@ -96,7 +95,7 @@ class ClaudeWitness(Witness):
         if program == 1 and Path(self._arguments[0]).name not in ("node", "bun"):
             program = None  # an editor with a file of that name, or a wrapper whose child we will find
         rest = self._arguments[program + 1 :] if program is not None else []
-        if _HEADLESS.intersection(rest) or _SUBCOMMANDS.intersection(rest[:1]):
+        if not may_be_interactive("claude", rest):
             return 0
         with contextlib.suppress(msgspec.DecodeError):
             if file := read_status(self._file):

@@ -16,13 +16,10 @@ from farpane.agents.codex import threads
 from farpane.agents.codex.evidence import Title, candidates
 from farpane.agents.codex.screen import DEFAULT, PLAN
 from farpane.agents.codex.transcript import thread_of
+from farpane.agents.invocations import may_be_interactive
 from farpane.agents.protocol import Report, Witness
 from farpane.agents.reading import Reading
 
-_HEADLESS = {
-    "exec", "e", "review", "app-server", "exec-server", "mcp", "mcp-server", "login", "logout", "queue",
-    "sandbox", "apply", "completion", "--version", "-V", "--help", "-h",
-}  # fmt: skip
 _UNGATED = {"--dangerously-bypass-approvals-and-sandbox", "--yolo", "never"}
 _RIVALS = 0.3  # seconds in which another pane may turn out to have been sent the same words
 _LISTENING = 2.0
@@ -49,7 +46,7 @@ def claim(family: Sequence[psutil.Process]) -> "CodexWitness | None":
         with contextlib.suppress(psutil.Error, OSError):
             program, *arguments = process.cmdline() or [""]
             if Path(program).name == "codex":
-                return None if _HEADLESS.intersection(arguments) else CodexWitness(process, arguments)
+                return CodexWitness(process, arguments) if may_be_interactive("codex", arguments) else None
     return None
 
 
