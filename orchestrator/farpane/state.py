@@ -31,6 +31,9 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             agent TEXT, home TEXT, conversation TEXT, mark INTEGER, steer INTEGER NOT NULL DEFAULT 0,
             attachments TEXT NOT NULL DEFAULT '', PRIMARY KEY (session, id)
         )""",
+        """CREATE TABLE connector_projects (
+            name TEXT PRIMARY KEY COLLATE NOCASE, path TEXT NOT NULL UNIQUE, network INTEGER NOT NULL
+        )""",
         "CREATE TABLE homes (agent TEXT NOT NULL, path BLOB NOT NULL, PRIMARY KEY (agent, path))",
         "CREATE TABLE names (id TEXT PRIMARY KEY, name TEXT NOT NULL)",
         "CREATE TABLE profiles (conversation TEXT PRIMARY KEY, name TEXT NOT NULL)",
