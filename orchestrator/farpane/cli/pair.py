@@ -43,7 +43,7 @@ def show_invitation(invitation: Invitation, command: str = "farpane") -> None:
         lines += [
             "",
             f"Only this machine can connect. For a phone on the same Wi-Fi, run `{command} --lan`.",
-            "From anywhere, put HTTPS such as `tailscale serve` in front and set public_url in config.toml.",
+            "To reach it from anywhere, over HTTPS and with push, run `farpane setup`.",
         ]
     click.echo("\n".join(lines))
 

@@ -15,6 +15,8 @@ _UNSPACED = re.compile(
     r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
     r"\uff66-\uff9f\U00020000-\U0003ffff]"
 )
+# Markdown's emphasis, fences, headings and tables, which mean nothing on one line.
+_MARKUP = re.compile(r"(?m)\*\*|`+|^#+ |^\|[-:| ]+\|$|(?:^|( ))\|(?= |$)")
 _ACCENT = re.compile(r"[\u0300-\u036f]")
 
 
@@ -44,4 +46,6 @@ def snippet(highlighted: str) -> str:
         lead = "…" + lead.split(" ", 1)[-1]
     text = f"{lead}{OPEN}{trail}".removesuffix(OPEN)
     text += CLOSE * (text.count(OPEN) - text.count(CLOSE)) + "…" * (trail != rest)
-    return escape(" ".join(text.split())).replace(OPEN, "<mark>").replace(CLOSE, "</mark>")
+    return (
+        escape(" ".join(_MARKUP.sub(r"\1", text).split())).replace(OPEN, "<mark>").replace(CLOSE, "</mark>")
+    )
