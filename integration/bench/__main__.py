@@ -7,6 +7,7 @@ from integration.bench.conversations import conversations
 from integration.bench.dialogs import claude_code, codex, herdr
 from integration.bench.listing import listing
 from integration.bench.load import load
+from integration.bench.push import push
 from integration.bench.reviewing import reviewing
 
 PARTS = {
@@ -15,6 +16,7 @@ PARTS = {
     "herdr": herdr,
     "conversations": conversations,
     "listing": listing,
+    "push": push,
     "reviewing": reviewing,
     "load": load,
 }

@@ -101,7 +101,22 @@ def test_nothing_goes_to_a_device_that_is_looking_until_its_socket_drops(demo_ag
     assert watching.wait(1).payload["notification"]["body"] == "Claude Code has a question."
 
 
-@pytest.mark.parametrize("config", ["push_hold = 3"])
+def test_only_an_app_that_was_in_front_has_seen_a_dialog(demo_agent, server, service, remote, inbox):
+    session = remote.session(demo_agent.launch())
+    token = server.cli("token", "create", "tablet").stdout.strip()
+    with server.connect({"Authorization": f"Bearer {token}"}) as tablet:
+        watching = service.subscribe(tablet.call)
+        tablet.call("push.presence", looking=True)
+        inbox.answers += [(503, "ServiceUnavailable")] * 3
+        session.send("run the tests")
+        wait(lambda: inbox.attempts == 3)  # the pauses between tries let the dialog be noticed
+        server.call("push.presence", looking=False)
+        tablet.call("push.presence", looking=False)
+    assert inbox.wait(1).title == "shop needs you"
+    assert watching.attempts == 0
+
+
+@pytest.mark.parametrize("config", ["push_hold = 5"])
 def test_typing_at_the_desk_holds_that_panes_push_only(desk, demo_agent, remote, inbox):
     answered, left = (demo_agent.launch(folder=name) for name in ("answered", "left"))
     elsewhere = remote.session(demo_agent.launch(folder="elsewhere"))
@@ -112,8 +127,8 @@ def test_typing_at_the_desk_holds_that_panes_push_only(desk, demo_agent, remote,
         try:
             wait(lambda: answered.format("#{session_attached}") == "1")
             first, second = remote.session(answered), remote.session(left)
-            answered.send("run the tests")
             os.write(keyboard, b"\x1b[D")
+            first.send("run the tests")
             first.dialog()
             os.write(keyboard, b"\x1b[D")
             elsewhere.send("run the tests")

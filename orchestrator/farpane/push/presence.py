@@ -24,5 +24,8 @@ class Presence:
 
         return end
 
+    def is_looking(self, device: str) -> bool:
+        return time.time() < self.until(device)
+
     def until(self, device: str) -> float:
         return max((end for holder, end in self._leases.values() if holder == device), default=0.0)

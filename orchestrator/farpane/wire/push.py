@@ -46,8 +46,8 @@ class PushKey(Wire, frozen=True):
 
 class SubscribeParams(Params, frozen=True):
     endpoint: Annotated[str, Meta(max_length=4096)]
-    p256dh: Annotated[str, Meta(pattern=r"^B[\w-]{86}=?\Z")]  # an uncompressed point, in base64url
-    auth: Annotated[str, Meta(pattern=r"^[\w-]{22}(==)?\Z")]
+    p256dh: Annotated[str, Meta(pattern=r"(?a)^B[\w-]{86}=?\Z")]  # an uncompressed point, in base64url
+    auth: Annotated[str, Meta(pattern=r"(?a)^[\w-]{22}(==)?\Z")]
     origin: Annotated[str, Meta(pattern=r"(?a)^https?://[\w.:\[\]-]{1,260}\Z")]  # where a tap leads
 
 

@@ -71,7 +71,9 @@ function Subscription() {
           </Button>
         )}
       </div>
-      <Refused text={problem.value} />
+      <div class="apart">
+        <Refused text={problem.value} />
+      </div>
       <div role="status">{settings?.outcome && <Outcome outcome={settings.outcome} />}</div>
     </>
   );
@@ -79,7 +81,7 @@ function Subscription() {
 
 function Outcome({ outcome: { state, message, at } }: { outcome: PushOutcome }) {
   return (
-    <p class={state === "confirmed" || state === "accepted" ? "hint" : "refusal"}>
+    <p class={state === "confirmed" || state === "accepted" ? "hint" : "refusal apart"}>
       Last push, {moment(at)}: {message}
     </p>
   );

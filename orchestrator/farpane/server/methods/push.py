@@ -57,7 +57,9 @@ async def mute(call: Call, params: MuteParams) -> Done:
 @method("push.presence", writes=False)
 async def presence(call: Call, params: PresenceParams) -> Done:
     notifier = call.services.push.notifier
-    notifier.saw(call.device.id)
+    # A hidden app also says that it is not looking each time that it connects.
+    if params.looking or notifier.presence.is_looking(call.device.id):
+        notifier.saw(call.device.id)
     if params.looking:
         call.watcher.keep("presence", notifier.presence.begin(call.device.id))
     else:
