@@ -6,7 +6,7 @@ from pathlib import Path
 from playwright.sync_api import Locator, expect
 
 from integration.rig.desk import Desk
-from integration.rig.phone import Phone, chromium
+from integration.rig.phone import DESKTOP, Phone, chromium
 from integration.rig.server import FARPANE, Server
 
 IMAGES = Path(__file__).parents[1] / "docs/images"
@@ -16,6 +16,7 @@ def take(phone: Phone, name: str, showing: Locator) -> None:
     expect(showing).to_be_visible()
     for scheme in "light", "dark":
         phone.page.emulate_media(color_scheme=scheme)
+        expect(phone.page.locator("html")).to_have_attribute("data-theme", scheme)
         phone.page.screenshot(path=IMAGES / f"{name}-{scheme}.png", animations="disabled")
 
 
@@ -31,6 +32,11 @@ def tour(phone: Phone) -> None:
 
     phone.open("orders-api")
     take(phone, "conversation", phone.replies.get_by_role("table"))
+    phone.tap("Back")
+
+    phone.follow("History")
+    phone.page.get_by_role("searchbox").fill("page")
+    take(phone, "search", phone.page.locator(".snippet").nth(1))
 
 
 def main() -> None:
@@ -39,6 +45,10 @@ def main() -> None:
         with Phone(browser, device_scale_factor=2) as phone:
             phone.visit(demo.pair_url())
             tour(phone)
+        with Phone(browser, **DESKTOP, device_scale_factor=1.5) as tablet:
+            tablet.visit(demo.pair_url())
+            tablet.open("orders-api")
+            take(tablet, "two-panes", tablet.replies.get_by_role("table"))
 
 
 if __name__ == "__main__":

@@ -133,7 +133,9 @@ def test_a_desk_draft_that_disables_the_dialog_can_be_set_aside(asking, phone):
     assert asking.prompts() == ["make files"]
 
 
-def test_a_long_diff_scrolls_while_the_buttons_stay_in_view(claude, pane, phone):
+def test_a_long_diff_scrolls_while_the_buttons_stay_in_view(claude, demo_agent, pane, phone):
+    demo_agent.launch(folder="blog").send("run the tests")
+    expect(phone.page.get_by_text("blog needs you")).to_be_visible()
     lines = "".join(f"line {number}\n" for number in range(200))
     claude.api.script("write it", [tool("Write", file_path=str(pane.cwd / "long.txt"), content=lines)])
     pane.send("write it")

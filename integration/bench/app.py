@@ -1,4 +1,4 @@
-"""The app in Chromium with its CPU throttled fourfold: opening a conversation, and scrolling back through it."""
+"""The app in Chromium with its CPU throttled fourfold: opening a conversation, and scrolling back."""
 
 from playwright.sync_api import expect
 
@@ -24,9 +24,12 @@ OPEN = """(path) => new Promise((done) => {
     requestAnimationFrame(look);
 })"""
 
-# Scrolls up half a screen in every frame, which is faster than a flick. Gives each frame's length.
+# Scrolls up half a screen in every frame, which is far faster than a flick. Gives each frame's length.
 SCROLL_BACK = """(count) => new Promise((done) => {
     const thread = document.querySelector(".thread > .scroll");
+    const loaded = () => [...thread.firstElementChild.children]
+        .flatMap((block) => [...block.children])
+        .filter((child) => child.matches(".item")).length;
     const frames = [];
     let last = performance.now();
     const step = () => {
@@ -34,7 +37,7 @@ SCROLL_BACK = """(count) => new Promise((done) => {
         frames.push(now - last);
         last = now;
         thread.scrollTop -= thread.clientHeight / 2;
-        if (frames.length % 50 === 0 && thread.querySelectorAll(".item").length >= count) done(frames);
+        if (frames.length % 50 === 0 && loaded() >= count) done(frames);
         else requestAnimationFrame(step);
     };
     requestAnimationFrame(step);
@@ -43,7 +46,7 @@ SCROLL_BACK = """(count) => new Promise((done) => {
 
 def app():
     with Desk() as desk:
-        long = history.generate(desk.home, OPENS, 2, [60], SEED)["big"]["60"]["id"]
+        long = history.generate(desk.home, OPENS, 2, [25], SEED)["big"]["25"]["id"]
         others = sorted(path.stem for path in desk.home.glob(".claude/*/*/*.jsonl") if path.stem != long)
         with Server(desk) as server, chromium() as browser, Phone(browser) as phone:
             wait(lambda: not server.call("conversations.list", limit=0)["index"]["building"], "the index")

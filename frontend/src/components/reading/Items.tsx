@@ -8,9 +8,9 @@ import { complain } from "../../stores/toast";
 import type { Item, Made } from "../../wire";
 import { Rendered } from "../Rendered";
 import { enliven } from "./enliven";
+import { type Group, regroup } from "./grouping";
 
 const PAUSE_MS = 30 * 60_000;
-const BLOCK_ITEMS = 40;
 
 interface Props {
   conversation: Conversation;
@@ -18,33 +18,18 @@ interface Props {
 }
 
 export function Items({ conversation, made }: Props) {
-  const blocks = useRef<Item[][]>([]);
-  blocks.current = regroup(conversation.items.value ?? [], blocks.current);
+  const groups = useRef<Group[]>([]);
+  groups.current = regroup(conversation.items.value ?? [], groups.current);
   const start = conversation.before.value ? null : 0;
-  return blocks.current.map((items, index) => (
+  return groups.current.map(({ key, items }, index) => (
     <Block
-      key={items[0]?.id}
+      key={key}
       conversation={conversation}
       made={made}
       items={items}
-      previous={index ? (blocks.current[index - 1]?.at(-1)?.at ?? null) : start}
+      previous={index ? (groups.current[index - 1]?.items.at(-1)?.at ?? null) : start}
     />
   ));
-}
-
-/** An item stays in its block, and a block that has not changed stays the same array. */
-function regroup(items: Item[], earlier: Item[][]): Item[][] {
-  const byFirst = new Map(earlier.map((block) => [block[0]?.id, block]));
-  const blocks: Item[][] = [];
-  for (const item of items) {
-    const open = blocks.at(-1);
-    if (open && open.length < BLOCK_ITEMS && !byFirst.has(item.id)) open.push(item);
-    else blocks.push([item]);
-  }
-  return blocks.map((block) => {
-    const was = byFirst.get(block[0]?.id);
-    return was?.length === block.length && was.every((item, at) => item === block[at]) ? was : block;
-  });
 }
 
 function Block({ conversation, made, items, previous }: Props & { items: Item[]; previous: number | null }) {
