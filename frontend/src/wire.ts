@@ -118,6 +118,7 @@ export interface Controls {
   model: string | null;
   effort: string | null;
   pickers: string[];
+  takes_messages: boolean;
   steers: boolean;
   context_tokens: number | null;
   context_window: number | null;

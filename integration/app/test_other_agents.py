@@ -44,11 +44,6 @@ def test_an_agent_that_cannot_be_read_leads_to_its_screen(desk, phone):
     phone.page.get_by_role("region", name="Idle").get_by_role("link").tap()
     expect(phone.page.get_by_text("Farpane cannot read")).to_be_visible()
     phone.audit()
-    phone.send("hello")
-    expect(phone.page.locator(".bubble.stuck")).to_contain_text("screen")
-    phone.audit()
-    phone.tap("Copy")
-    assert phone.clipboard() == "hello"
-    phone.tap("Dismiss")
+    expect(phone.composer).to_be_hidden()
     phone.follow("Show the screen")
     expect(phone.button("Enter")).to_be_enabled()

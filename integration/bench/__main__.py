@@ -3,6 +3,8 @@ import contextlib
 import io
 import os
 
+from integration.bench.app import app
+from integration.bench.commands import commands
 from integration.bench.conversations import conversations
 from integration.bench.dialogs import claude_code, codex, herdr
 from integration.bench.listing import listing
@@ -18,6 +20,8 @@ PARTS = {
     "listing": listing,
     "push": push,
     "reviewing": reviewing,
+    "app": app,
+    "commands": commands,
     "load": load,
 }
 

@@ -147,10 +147,10 @@ class Phone:
         self.tap("Send")
 
     def option(self, label):
-        return self.options.filter(has=self.page.locator(".label").get_by_text(label, exact=True))
+        return self.sheet.get_by_role("button", name=label, exact=True)
 
     def answer(self, label, text=None):
-        self.sheet.get_by_role("button", name=label, exact=True).or_(self.option(label)).tap()
+        self.option(label).tap()
         if text is not None:
             self.sheet.get_by_role("textbox").fill(text)
             self.tap("Send answer")

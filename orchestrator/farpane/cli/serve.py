@@ -90,6 +90,8 @@ def _run(
 ) -> None:
     # What these imports create lives for ever, so collecting among it only costs time, now and later.
     gc.disable()
+    # Litestar loads pydantic wherever it is installed, as by our extras: 11 MB and 100 ms that we never use.
+    sys.modules["pydantic"] = None  # type: ignore[assignment]
     from farpane.server import methods  # noqa: F401 (importing registers them)
     from farpane.server.app import create_app
     from farpane.server.calls import METHODS
@@ -100,6 +102,7 @@ def _run(
     folder = state_folder()
     with listen_locally(folder) as local:
         app = create_app(config, state, folder, local, run_services, METHODS, files("farpane") / "static")
+        del sys.modules["pydantic"]
         gc.freeze()
         gc.enable()
         run_app(app, listener, on_ready)

@@ -39,7 +39,10 @@ class LiveSession:
         self.began = anyio.current_time()
         self._backend = backend
         self._controls = Controls(
-            modes=lookout.witness.modes, pickers=tuple(self.agent.pickers), steers=self.agent.habits.steers
+            modes=lookout.witness.modes,
+            pickers=tuple(self.agent.pickers),
+            takes_messages=self.agent.transcripts is not None,
+            steers=self.agent.habits.steers,
         )
         self._said: dict[str, str | None] = {}
         self._ungated = False

@@ -24,6 +24,7 @@ class Controls(Wire, frozen=True):
     model: str | None = None
     effort: str | None = None
     pickers: tuple[str, ...] = ()  # what `session.picker` can open, such as "model" and "effort"
+    takes_messages: bool = True  # false for an agent that has only its screen and keys
     steers: bool = False  # a message waits for the turn to end, unless it is sent with `steer`
     context_tokens: int | None = None
     context_window: int | None = None

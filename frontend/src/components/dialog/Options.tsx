@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import type { Dialog, Option } from "../../wire";
 import { Icon } from "../Icon";
 import type { TapGuard } from "../tapGuard";
@@ -49,6 +49,7 @@ function OptionButton({
 }: Omit<Props, "dialog"> & { option: Option }) {
   const { effect, checked } = option;
   const needsText = option.text === "required";
+  const described = useId();
   const isBox = effect === "toggle";
   const description = option.description ?? (effect === "widen" ? "Allows more than this one request" : null);
 
@@ -58,6 +59,7 @@ function OptionButton({
       class={`option ${effect}`}
       aria-pressed={isBox ? Boolean(checked) : undefined}
       aria-current={(!isBox && checked) || undefined}
+      aria-describedby={description ? described : undefined}
       aria-disabled={pending !== null}
       aria-busy={pending === option.id}
       {...guard(() => (needsText ? onWrite(option) : onChoose(option)))}
@@ -69,7 +71,12 @@ function OptionButton({
       )}
       <span class="words">
         <span class="label">{option.label}</span>
-        {description && <small>{description}</small>}
+        {/* Kept out of the button's name, which is the terminal's label and no more. */}
+        {description && (
+          <small id={described} aria-hidden="true">
+            {description}
+          </small>
+        )}
       </span>
       {effect === "widen" && <Icon name="unlocked" />}
       {needsText && <Icon name="pencil" />}

@@ -61,7 +61,7 @@ export function SessionPage({ id }: { id: string }) {
           </p>
         )}
         {hasEnded(id) && session?.conversation && <Resume conversation={session.conversation} draft={id} />}
-        <Composer id={id} editing={editing} />
+        {session?.controls.takes_messages !== false && <Composer id={id} editing={editing} />}
       </footer>
       {live && showControls.value && (
         <ControlsPanel session={live} onClose={() => (showControls.value = false)} />
