@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from farpane.cli.client import connect
+from farpane.client import connect
 from farpane.refusal import Refusal
 from integration.rig.server import Server
 

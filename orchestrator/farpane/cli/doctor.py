@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import click
 
-from farpane.cli.client import connect
 from farpane.cli.service import PATIENCE, own_supervisor
+from farpane.client import connect
 from farpane.config import load_config
 from farpane.hosting import checkup
 from farpane.hosting.checkup import Finding

@@ -4,8 +4,8 @@ import json
 
 import click
 
-from farpane.cli.client import connect
 from farpane.cli.columns import echo_columns
+from farpane.client import connect
 
 _COLUMNS = ("id", "status", "agent", "pane", "project", "title")
 

@@ -5,8 +5,8 @@ import sys
 
 import click
 
-from farpane.cli.client import connect
 from farpane.cli.naming import named
+from farpane.client import connect
 from farpane.refusal import Refusal
 from farpane.render.text import one_line
 

@@ -6,7 +6,7 @@ import time
 
 import click
 
-from farpane.cli.client import connect
+from farpane.client import connect
 from farpane.config import load_config
 from farpane.hosting.service import Supervisor, farpane_service
 from farpane.hosting.supervisors import supervisor_of

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from farpane.cli.client import connect
 from farpane.cli.send import message_text
+from farpane.client import connect
 
 
 @click.command()

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from farpane.cli.client import Client, connect
 from farpane.cli.naming import named
+from farpane.client import Client, connect
 from farpane.refusal import Refusal
 from farpane.render.text import one_line
 from farpane.render.transcription import as_text

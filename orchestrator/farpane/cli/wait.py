@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 import click
 
-from farpane.cli.client import Client, connect
 from farpane.cli.naming import named
+from farpane.client import Client, connect
 
 _STATUSES = {"blocked": 3, "ended": 4, "timeout": 124}
 _ON_ITS_WAY = ("queued", "sent")
