@@ -61,6 +61,14 @@ const worker = await build({
 });
 files.set("sw.js", worker.outputFiles[0].contents);
 
+// The connector's diff widget is one document, because its frame can load nothing.
+const widget = await build({ ...common, entryPoints: ["src/widget/main.ts"], outdir: output });
+const [widgetScript, widgetStyle] = widget.outputFiles.map(({ text }) => text);
+files.set(
+  "widget.html",
+  `<!doctype html><meta charset="utf-8"><style>${widgetStyle}</style><body><script>${widgetScript}</script>`,
+);
+
 for (const [name, contents] of [...files]) {
   if (extname(name) === ".png") continue;
   files.set(`${name}.br`, brotliCompressSync(contents));

@@ -130,6 +130,7 @@ need_test_rig() {
   need_tmux
   have git || install_packages git
   [ "$(uname)" != Linux ] || have ip || install_packages iproute2
+  [ "$(uname)" != Linux ] || have bwrap || install_packages bubblewrap
   need_node
   need_npm_packages frontend biome
   need_npm_packages integration/agents claude

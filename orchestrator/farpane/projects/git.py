@@ -30,6 +30,23 @@ _SETTINGS = {
 NO_SUBMODULES = "--ignore-submodules=dirty"
 
 
+def outside_environment() -> dict[str, str]:
+    """Ours, without GIT_DIR and its kin, which would point git at some other repository."""
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("GIT_") or name.startswith("GIT_CONFIG_")
+    }
+
+
+def as_environment(settings: dict[str, str]) -> dict[str, str]:
+    """Not -c, which cannot take a name that holds an equals sign."""
+    environment = {"GIT_CONFIG_COUNT": str(len(settings))}
+    for index, (key, value) in enumerate(settings.items()):
+        environment |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
+    return environment
+
+
 class Git:
     """Refuses with `not_a_repository` if `folder` is in none."""
 
@@ -70,16 +87,7 @@ class Git:
         return found.decode().strip()
 
     def _start(self, arguments: Iterable[str], errors: int) -> subprocess.Popen[bytes]:
-        # GIT_DIR and its kin would point git at some other repository.
-        environment = {
-            name: value
-            for name, value in os.environ.items()
-            if not name.startswith("GIT_") or name.startswith("GIT_CONFIG_")
-        }
-        # Not -c, which cannot take a name that holds "=".
-        environment |= _ENVIRONMENT | {"GIT_CONFIG_COUNT": str(len(self._settings))}
-        for index, (key, value) in enumerate(self._settings.items()):
-            environment |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
+        environment = outside_environment() | _ENVIRONMENT | as_environment(self._settings)
         try:
             return subprocess.Popen(
                 ["git", "-C", self._folder, *arguments],
