@@ -5,6 +5,7 @@ import { App } from "./components/App";
 import { stayConnected } from "./connection/link";
 import { followAttention } from "./stores/attention";
 import { followComposerSettings } from "./stores/composerSettings";
+import { followConsents } from "./stores/consents";
 import { followNotifications } from "./stores/notifications";
 import { followMessages } from "./stores/outbox";
 import { pairFromAddress } from "./stores/pairing";
@@ -21,6 +22,7 @@ followPush();
 followNotifications();
 followVersion();
 followComposerSettings();
+followConsents();
 if (visualViewport) followViewport(visualViewport);
 render(<App />, document.body);
 

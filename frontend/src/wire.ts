@@ -112,6 +112,23 @@ export interface ConfirmParams {
   receipt: string;
 }
 
+export interface ConsentParams {
+  request: string;
+  approve: boolean;
+}
+
+export interface ConsentRequest {
+  id: string;
+  client: string;
+  host: string;
+  number: string;
+}
+
+export interface ConsentRequests {
+  requests: ConsentRequest[];
+  folders: OfferedFolder[];
+}
+
 export interface Controls {
   mode: Mode | null;
   modes: Mode[];
@@ -272,7 +289,7 @@ export interface ListParams {
 export interface ListedDevice {
   id: string;
   name: string;
-  kind: "browser" | "local" | "token";
+  kind: "browser" | "connector" | "local" | "token";
   created: number;
   current: boolean;
   passkey: boolean;
@@ -359,6 +376,12 @@ export interface Obstacle {
   reason: string;
   message: string;
   remedy: string | null;
+}
+
+export interface OfferedFolder {
+  name: string;
+  path: string;
+  network: boolean;
 }
 
 export interface Option {
@@ -627,6 +650,8 @@ export interface Methods {
   "composer.commands": { params: SessionParams; result: Completions };
   "composer.mentions": { params: MentionParams; result: Completions };
   "composer.settings": { params: Record<string, never>; result: ComposerSettings };
+  "consent.answer": { params: ConsentParams; result: Record<string, never> };
+  "consents.watch": { params: Record<string, never>; result: ConsentRequests };
   "conversation.item": { params: ItemParams; result: WholeItem };
   "conversation.media": { params: ConversationParams; result: MadeMedia };
   "conversation.page": { params: PageParams; result: Page };
@@ -700,4 +725,5 @@ export interface Notifications {
   "screen.changed": ScreenView;
   "activity.changed": Activity;
   "index.changed": IndexProgress;
+  "consents.changed": ConsentRequests;
 }

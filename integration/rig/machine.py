@@ -32,6 +32,7 @@ class Machine:
 
     def __exit__(self, *exc):
         system_stand_ins.stop(self.state)
+        system_stand_ins.stop(self.state.get("ngrok", {}))
 
     @property
     def state(self):

@@ -43,7 +43,7 @@ def result_of(response):
 
 
 class Server:
-    def __init__(self, desk, env=None, command=(FARPANE, "serve")):
+    def __init__(self, desk, env=None, command=(FARPANE, "serve"), name="rig"):
         self.desk, self.command = desk, command
         self.home = desk.root / "farpane"
         self.env = {
@@ -54,9 +54,9 @@ class Server:
         }
         self.port = 0
         self.process = None
-        self._log = desk.root / "farpane.log"
+        self._log = desk.root / f"{name}.log"
         self._log.touch()
-        self.token = self.cli("token", "create", "rig").stdout.strip()
+        self.token = self.cli("token", "create", name).stdout.strip()
         # `verify=False` only skips loading certificates, which plain HTTP never uses.
         self.http = httpx.Client(timeout=TIMEOUT, trust_env=False, verify=False)
 

@@ -32,7 +32,7 @@ def tailscale(state, *args):
     elif state.get("denied"):
         sys.exit("Access denied: serve config denied")
     else:
-        assert args[0] == "serve" and ("--bg" in args or args[-1] == "off"), args
+        assert args[0] in ("serve", "funnel") and ("--bg" in args or args[-1] == "off"), args
         port = next((each.partition("=")[2] for each in args if each.startswith("--https=")), "443")
         site = f"{NAME}:{port}"
         entries.get("AllowFunnel", {}).pop(site, None)  # the last command wins
@@ -40,6 +40,8 @@ def tailscale(state, *args):
         entries.setdefault("Web", {})[site] = {"Handlers": {"/": {"Proxy": args[-1]}}}
         if args[-1] == "off":
             del entries["TCP"][port], entries["Web"][site]
+        elif args[0] == "funnel":
+            entries.setdefault("AllowFunnel", {})[site] = True
 
 
 def systemctl(state, user, verb, *args):
@@ -103,5 +105,7 @@ def stop(state):
 if __name__ == "__main__":
     file = HOME / "system.json"
     state = json.loads(file.read_text())
-    globals()[sys.argv[1]](state, *sys.argv[2:])
+    # ngrok is the one service that a test runs beside another.
+    own = state.setdefault("ngrok", {}) if "farpane-ngrok" in str(sys.argv) else state
+    globals()[sys.argv[1]](own, *sys.argv[2:])
     file.write_text(json.dumps(state))

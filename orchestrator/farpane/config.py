@@ -11,6 +11,7 @@ from farpane.refusal import Refusal
 
 _NAME = r"([A-Za-z0-9_-]+(\.[A-Za-z0-9_-]+)*|\[[0-9A-Fa-f:.]+\])"
 
+_Url = Annotated[str, Meta(pattern=rf"(?i)^https?://{_NAME}(:\d{{1,5}})?/?\Z")]
 _Word = Annotated[str, Meta(pattern=r"^[^\x00]*\Z")]
 
 
@@ -41,7 +42,7 @@ class Config(Struct, frozen=True):
         "127.0.0.1"
     )
     public_url: Annotated[
-        Annotated[str, Meta(pattern=rf"(?i)^https?://{_NAME}(:\d{{1,5}})?/?\Z")] | None,
+        _Url | None,
         Meta(description='a URL with no path, such as "https://desk.example.com"'),
     ] = None
     allowed_hosts: Annotated[
@@ -73,6 +74,10 @@ class Config(Struct, frozen=True):
     ] = None
     push_hold: Annotated[float, Meta(ge=0, le=3600, description="a number of seconds from 0 to 3600")] = 10
     push_short_turn: Annotated[float, Meta(ge=0, description="a number of seconds, 0 or more")] = 30
+    connector_port: Annotated[int, Meta(ge=1, le=65535, description="a number from 1 to 65535")] = 8278
+    connector_url: Annotated[
+        _Url | None, Meta(description='a URL with no path, such as "https://mcp.example.com"')
+    ] = None
     profiles: Annotated[dict[str, Profile], Meta(description="tables, each headed [profiles.NAME]")] = {}
 
 

@@ -31,6 +31,24 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             agent TEXT, home TEXT, conversation TEXT, mark INTEGER, steer INTEGER NOT NULL DEFAULT 0,
             attachments TEXT NOT NULL DEFAULT '', PRIMARY KEY (session, id)
         )""",
+        "CREATE TABLE connector_clients (id TEXT PRIMARY KEY, client TEXT NOT NULL)",
+        """CREATE TABLE connector_requests (
+            id TEXT PRIMARY KEY, client TEXT NOT NULL, host TEXT NOT NULL, number TEXT NOT NULL,
+            verdict TEXT NOT NULL, client_id TEXT NOT NULL, params TEXT NOT NULL, expires INTEGER NOT NULL,
+            code TEXT NOT NULL, misses INTEGER NOT NULL
+        )""",
+        """CREATE TABLE connector_codes (
+            request TEXT NOT NULL REFERENCES connector_requests (id) ON DELETE CASCADE, digest TEXT NOT NULL
+        )""",
+        """CREATE TABLE connector_grants (
+            device TEXT PRIMARY KEY REFERENCES devices (id) ON DELETE CASCADE, client_id TEXT NOT NULL,
+            scope TEXT NOT NULL, resource TEXT NOT NULL, family TEXT NOT NULL, refresh TEXT NOT NULL,
+            renewed INTEGER NOT NULL
+        )""",
+        """CREATE TABLE connector_tokens (
+            digest TEXT PRIMARY KEY, device TEXT NOT NULL REFERENCES devices (id) ON DELETE CASCADE,
+            expires INTEGER NOT NULL
+        )""",
         """CREATE TABLE connector_projects (
             name TEXT PRIMARY KEY COLLATE NOCASE, path TEXT NOT NULL UNIQUE, network INTEGER NOT NULL
         )""",

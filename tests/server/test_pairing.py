@@ -2,8 +2,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from farpane.access.codes import MISSES_PER_MINUTE
 from farpane.access.devices import Devices
-from farpane.access.pairing import CODE_MINUTES, MISSES_PER_MINUTE, Pairing
+from farpane.access.pairing import CODE_MINUTES, Pairing
 from farpane.refusal import Refusal
 
 IPHONE = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) Version/18.0 Mobile/15E148 Safari/604.1"

@@ -7,6 +7,7 @@ import { callers, putCallersAside } from "../stores/attention";
 import { lapsed, turnPushOff, turnPushOn } from "../stores/push";
 import { outdated } from "../stores/version";
 import { Button } from "./Button";
+import { ConsentBanner } from "./connector/ConsentBanner";
 import { ConnectionNotice } from "./Notices";
 
 export function Banners() {
@@ -27,6 +28,7 @@ export function Banners() {
           <Button icon="close" label="Leave them off" action={turnPushOff} />
         </div>
       )}
+      {online.value && <ConsentBanner />}
       {online.value && !listInView && <Caller />}
     </>
   );

@@ -2,6 +2,7 @@
 export { AddPanel } from "./composer/AddPanel";
 export { Dictation } from "./composer/Dictation";
 export { Picker } from "./composer/Picker";
+export { ConsentPanel } from "./connector/ConsentPanel";
 export { ConversationPage } from "./history/ConversationPage";
 export { HistoryPage } from "./history/HistoryPage";
 export { Resume } from "./history/Resume";

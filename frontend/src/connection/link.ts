@@ -156,7 +156,7 @@ export function onEachConnection(start: () => unknown): () => void {
 }
 
 /** Sets `target` to a method's result, now and on each new connection. */
-export function keepCurrent<Name extends "composer.settings" | "index.watch">(
+export function keepCurrent<Name extends "composer.settings" | "consents.watch" | "index.watch">(
   target: Signal<Methods[Name]["result"] | null>,
   method: Name,
 ): void {

@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import re
 import secrets
 import sqlite3
 import time
@@ -9,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from farpane.refusal import Refusal
 
-DeviceKind = Literal["browser", "token", "local"]
+DeviceKind = Literal["browser", "token", "local", "connector"]
 NAME_LIMIT = 64
 # Made anew in the state folder after each revocation, which wakes the server to look at its open sockets.
 REVOCATION_FILE = "last-revocation"
@@ -44,6 +45,7 @@ class Device(NamedTuple):
 # Whoever comes by the Unix socket. It has no row and no secret, so no request over TCP can be it.
 COMMAND_LINE = Device("local", "command line", "local", 0)
 FARPANE = "Farpane"  # in the audit trail, the name for what the server does by itself
+LOCAL_CONNECTOR = "connector on stdio"  # and for a client of `farpane connector serve --stdio`
 
 
 def digest(secret: str) -> str:
@@ -84,11 +86,13 @@ class Devices:
             next((word for mark, word in table.items() if mark in user_agent), None)
             for table in (_SYSTEMS, _BROWSERS)
         )
-        name = stem = "-".join(filter(None, words)) or "browser"
-        numbers = itertools.count(2)
-        while not (secret := self._add(name, "browser")):
-            name = f"{stem}-{next(numbers)}"
-        return name, secret
+        return self._add_numbered("-".join(filter(None, words)) or "browser", "browser")
+
+    def add_connector(self, client: str) -> Device:
+        """A place in the list for a grant. Its secret is dropped, so it opens nothing here."""
+        words = re.findall(r"[a-z0-9]+", client.lower()[:40])
+        name, _ = self._add_numbered("-".join(["connector", *words]), "connector")
+        return self.named(name)
 
     def rename(self, device: Device, name: str) -> None:
         _check_name(name)
@@ -105,6 +109,12 @@ class Devices:
 
     def revoke(self, device: Device) -> None:
         self._state.execute("DELETE FROM devices WHERE id = ?", (device.id,))
+
+    def _add_numbered(self, stem: str, kind: DeviceKind) -> tuple[str, str]:
+        name, numbers = stem, itertools.count(2)
+        while not (secret := self._add(name, kind)):
+            name = f"{stem}-{next(numbers)}"
+        return name, secret
 
     def _add(self, name: str, kind: DeviceKind) -> str | None:
         """The new device's secret, or None if the name is taken."""
@@ -128,7 +138,7 @@ def _check_name(name: str) -> None:
     if not (0 < len(name) <= NAME_LIMIT and name.isprintable() and name == name.strip()):
         rule = f"1 to {NAME_LIMIT} printable characters, with no space at either end"
         raise Refusal("bad_name", f"A device's name must be {rule}.")
-    if name.lower() in (COMMAND_LINE.name, FARPANE.lower()):
+    if name.lower() in (COMMAND_LINE.name, FARPANE.lower(), LOCAL_CONNECTOR):
         raise Refusal(
             "bad_name", f"{name!r} has a meaning of its own in the audit trail. Choose another name."
         )

@@ -22,6 +22,14 @@ class Origin(NamedTuple):
     name: str
     port: int
 
+    @property
+    def url(self) -> str:
+        """As a browser writes it."""
+        name = f"[{self.name}]" if ":" in self.name else self.name
+        return f"{self.scheme}://{name}" + (
+            "" if self.port == _DEFAULT_PORTS[self.scheme] else f":{self.port}"
+        )
+
 
 def parse_authority(text: str) -> Authority | None:
     """Read `name`, `name:port` or `[v6]:port`, and nothing else."""

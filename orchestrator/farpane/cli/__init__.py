@@ -12,6 +12,7 @@ COMMANDS = (
     "answer",
     "attach",
     "audit",
+    "connector",
     "demo",
     "devices",
     "doctor",

@@ -1,4 +1,4 @@
-"""Tailscale Serve, through the `tailscale` command of 1.52 and later.
+"""Tailscale Serve and Funnel, through the `tailscale` command of 1.52 and later.
 
 That command replaces whatever a port had, and makes the whole port private or public. So an entry is
 only ever added on a port that has nothing.
@@ -20,6 +20,7 @@ from farpane.refusal import Refusal
 FIRST_PORT = 8443  # 443 is left for Funnel: a claude.ai connector can use no other
 _MAC_APP = "/Applications/Tailscale.app/Contents/MacOS/Tailscale"
 _OPERATOR = "If it was denied, run `sudo tailscale set --operator=$USER`, then try again."
+_FUNNEL = "Funnel must be allowed for this machine: see https://tailscale.com/kb/1223/funnel."
 
 Reply = TypeVar("Reply")
 
@@ -115,12 +116,37 @@ class Tailscale:
         if port == 443 or port in entries.taken():
             why = "is kept for Funnel" if port == 443 else "already has a Serve entry, which stays as it is"
             raise Refusal("port_taken", f"Tailscale's port {port} {why}. Choose another.")
-        serve = (self._program, "serve", f"--https={port}")
-        output(*serve, "--bg", f"http://127.0.0.1:{local_port}", fix=_OPERATOR)
-        try:
+        with self._entry("serve", port, local_port, _OPERATOR):
             yield url
+
+    @contextmanager
+    def funnelling(self, local_port: int) -> Iterator[str]:
+        """As `serving`, for a public URL on port 443."""
+        entries, url = self._entries(), f"https://{self.name}"
+        if 443 in entries.leading_to(self.name, local_port) & entries.public():
+            yield url
+            return
+        if 443 in entries.taken():
+            raise Refusal(
+                "port_taken",
+                "Tailscale's port 443 already has an entry, which Funnel would replace or make public. "
+                "Move it to another port, or remove it with `tailscale serve --https=443 off`.",
+            )
+        with self._entry("funnel", 443, local_port, f"{_FUNNEL} {_OPERATOR}"):
+            yield url
+
+    def close_funnel(self, local_port: int) -> None:
+        if 443 in self.public_ports(local_port):
+            output(self._program, "funnel", "--https=443", "off", fix=_OPERATOR)
+
+    @contextmanager
+    def _entry(self, verb: str, port: int, local_port: int, fix: str) -> Iterator[None]:
+        command = (self._program, verb, f"--https={port}")
+        output(*command, "--bg", f"http://127.0.0.1:{local_port}", fix=fix)
+        try:
+            yield
         except BaseException:
-            attempt(*serve, "off")
+            attempt(*command, "off")
             raise
 
     def _entries(self) -> _Entries:

@@ -42,5 +42,4 @@ def https_url(typed: str) -> str:
         raise Refusal("bad_url", f"{typed!r} is not a URL with no path, such as https://desk.example.com.")
     if origin.scheme != "https":
         raise Refusal("bad_url", f"{typed!r} is not HTTPS. For plain HTTP at home, choose Wi-Fi (--lan).")
-    name = f"[{origin.name}]" if ":" in origin.name else origin.name
-    return f"https://{name}" if origin.port == 443 else f"https://{name}:{origin.port}"
+    return origin.url

@@ -18,6 +18,7 @@ from farpane.access.devices import COMMAND_LINE, REVOCATION_FILE
 from farpane.access.hosts import Hosts
 from farpane.access.tailscale import TailscaleLogins
 from farpane.config import Config
+from farpane.connector.consents import CONSENT_FILE
 from farpane.files import FileEvents
 from farpane.refusal import Refusal
 from farpane.server.access import Access
@@ -57,9 +58,12 @@ def create_app(
     methods = {name: audited(name, method, access.scribe) for name, method in methods.items()}
     parts = Parts(Hosts(config), access, StaticFiles(static), Dispatcher(methods))
 
-    def notice_revocation(path: Path) -> None:
+    def notice_marker(path: Path) -> None:
         if path.name == REVOCATION_FILE:
             access.revocations.publish(None)
+        elif path.name == CONSENT_FILE:
+            consents = parts.services.consents
+            consents.changes.publish(consents.waiting())
 
     @asynccontextmanager
     async def lifespan(_: Litestar) -> AsyncIterator[None]:
@@ -69,7 +73,7 @@ def create_app(
             run_services(config, state, access) as parts.services,
             anyio.create_task_group() as tasks,
         ):
-            files.watch(state_folder, notice_revocation)
+            files.watch(state_folder, notice_marker)
             tasks.start_soon(serve_locally, local_listener, partial(parts.converse, lambda: COMMAND_LINE))
             yield
             tasks.cancel_scope.cancel()

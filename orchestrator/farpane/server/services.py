@@ -11,6 +11,7 @@ import anyio
 
 from farpane.agents.registry import AGENTS
 from farpane.config import Config
+from farpane.connector.consents import Consents
 from farpane.conversations.library import Conversations
 from farpane.files import FileEvents
 from farpane.history.chronicle import Chronicle
@@ -40,6 +41,7 @@ class Services:
     chronicle: Chronicle
     places: Places
     push: Push
+    consents: Consents
 
 
 @asynccontextmanager
@@ -55,6 +57,7 @@ async def run_services(config: Config, state: sqlite3.Connection, access: Access
         starter = Starter(config, AGENTS, launcher, roster, chronicle, outbox)
         places = Places(state, config.allowed_roots)
         push = Push(state, roster, config, os.environ)
+        consents = Consents(state, state_folder())
         outbox.changes.listen(push.notifier.notice_message)
         access.revocations.listen(push.notifier.bell.ring)
         if config.reject_unanswered_after:
@@ -65,6 +68,8 @@ async def run_services(config: Config, state: sqlite3.Connection, access: Access
         tasks.start_soon(chronicle.run)
         tasks.start_soon(push.notifier.run)
         try:
-            yield Services(config, access, roster, starter, outbox, conversations, chronicle, places, push)
+            yield Services(
+                config, access, roster, starter, outbox, conversations, chronicle, places, push, consents
+            )
         finally:
             tasks.cancel_scope.cancel()

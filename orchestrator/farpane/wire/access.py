@@ -10,7 +10,7 @@ from farpane.wire.base import Params, Wire
 class ListedDevice(Wire, frozen=True):
     id: str
     name: str
-    kind: Literal["browser", "token", "local"]
+    kind: Literal["browser", "token", "local", "connector"]
     created: int
     current: bool  # it is the caller
     passkey: bool

@@ -1,6 +1,7 @@
 """What a WebSocket client is sent after a `watch` call."""
 
 from farpane.wire.base import Wire
+from farpane.wire.connector import ConsentRequests
 from farpane.wire.conversations import ConversationChanged
 from farpane.wire.history import IndexProgress
 from farpane.wire.messages import MessageChanged
@@ -16,4 +17,5 @@ NOTIFICATIONS: dict[type[Wire], str] = {
     ScreenView: "screen.changed",
     Activity: "activity.changed",
     IndexProgress: "index.changed",
+    ConsentRequests: "consents.changed",
 }

@@ -16,6 +16,14 @@ interface Props {
   onChange(): Promise<void>;
 }
 
+const PAIRED = { added: "Paired", needs: "a new code from your computer" };
+const KINDS = {
+  browser: PAIRED,
+  local: PAIRED,
+  token: { added: "Token, made", needs: "a new token from your computer" },
+  connector: { added: "Connector, approved", needs: "your approval" },
+};
+
 export function Devices() {
   const answer = useAnswer("devices.list", {});
   const openedId = useSignal<string | null>(null);
@@ -32,7 +40,7 @@ export function Devices() {
             <span class="name">
               {device.name}
               <small>
-                {device.kind === "token" ? "Token, made" : "Paired"} {moment(device.created)}
+                {KINDS[device.kind].added} {moment(device.created)}
                 {device.passkey && " · passkey"}
               </small>
             </span>
@@ -68,8 +76,8 @@ function DevicePanel({ device, onChange, onClose }: Props & { onClose(): void })
       onClose={onClose}
     >
       {device.current ? "This is the device you are using. It" : "It"} is locked out at once
-      {device.passkey && ", and its passkey stops working"}. It takes a new{" "}
-      {device.kind === "token" ? "token" : "code"} from your computer to get back in.
+      {device.passkey && ", and its passkey stops working"}. It takes {KINDS[device.kind].needs} to get back
+      in.
     </Confirmation>
   ) : (
     <Panel title={device.name} onClose={onClose}>
