@@ -6,6 +6,7 @@ import tomllib
 
 import httpx
 
+from integration.rig.server import FARPANE
 from integration.rig.system_stand_ins import NAME, alive
 from integration.rig.tls_proxy import TlsProxy, free_port
 
@@ -72,6 +73,15 @@ def test_funnel_takes_only_a_free_443_and_stop_closes_it(machine):
     assert tomllib.loads(machine.config.read_text())["connector_url"] == f"https://{NAME}"
     machine.cli("connector", "stop")
     assert (list(machine.state["serve"]["TCP"]), machine.state["serve"]["AllowFunnel"]) == (["8443"], {})
+
+
+def test_the_walk_through_ends_with_a_launchd_service_behind_funnel(machine):
+    machine.stand_in("tailscale", "launchctl")
+    terminal = machine.terminal(f"{FARPANE} connector setup --port {free_port()}")
+    terminal.wait_text("Choose [1]")
+    terminal.keys("Enter")
+    terminal.wait_text("status 0")
+    assert f"running, at https://{NAME}/mcp" in machine.cli("connector", "status")
 
 
 def test_ngrok_runs_as_a_second_service(machine, desk):
