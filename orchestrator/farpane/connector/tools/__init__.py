@@ -14,6 +14,7 @@ running     a process with a time limit and clipped output
 bubblewrap  the sandbox on Linux, with `seccomp`
 seatbelt    the sandbox on macOS
 triggers    the files that make a program outside the sandbox run something, with `git_settings`
+hard_links  the files that are also outside the project
 disarming   takes back the triggers that a command planted
 """
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from farpane.connector.tools import seccomp
+from farpane.connector.tools.hard_links import shared
 from farpane.connector.tools.running import Launch
 from farpane.connector.tools.triggers import Triggers
 from farpane.refusal import Refusal
@@ -63,7 +64,7 @@ def _mounts(triggers: Triggers, private: Sequence[Path]) -> Iterator[tuple[objec
     # A mount point cannot be renamed or removed.
     for folder in (triggers.root, *triggers.pinned()):
         yield "--bind", folder, folder
-    for path in triggers.frozen():
+    for path in (*triggers.frozen(), *shared(triggers.files)):
         yield "--ro-bind", path, path
     for path in triggers.channels:
         yield "--ro-bind", "/dev/null", path

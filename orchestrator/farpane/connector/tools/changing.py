@@ -8,12 +8,11 @@ from pathlib import Path
 
 from farpane.connector.tools import journal
 from farpane.connector.tools.confined import Confined, missing
-from farpane.connector.tools.editing import edited, rewritten
+from farpane.connector.tools.editing import edited, require_small, rewritten
 from farpane.connector.tools.journal import KEPT, Change
 from farpane.connector.tools.triggers import survey
 from farpane.connector.tools.widget import Shown, shown
 from farpane.connector.tools.workspace import Workspace
-from farpane.projects.excerpts import MAX_BYTES
 from farpane.refusal import Refusal
 
 
@@ -26,10 +25,6 @@ def edit_file(
     workspace: Workspace, path: str, old_text: str, new_text: str, replace_all: bool = False
 ) -> Shown:
     """Replace `old_text`, which must be in the file exactly once unless `replace_all` is set."""
-    if replace_all and len(new_text) > len(old_text):
-        data = workspace.files.read(workspace.files.resolve(path))
-        count = data.replace(b"\r\n", b"\n").count(old_text.replace("\r\n", "\n").encode())
-        _require_small(count * len(new_text))  # before so much is built in memory
     return _change_text(workspace, path, lambda data: edited(data, old_text, new_text, replace_all))
 
 
@@ -89,7 +84,7 @@ def _change_text(
         is_new = create and not files.status(file)
         old = b"" if is_new else files.read(file)
         new = change(old)
-        _require_small(len(new))
+        require_small(len(new))
         if new == old and not is_new:
             return shown("No change to", file, old, new)
         record = Change("create" if is_new else "edit", str(file), _digest(new), len(old))
@@ -131,11 +126,6 @@ def _require_vacant(files: Confined, path: Path, source: Path | None = None) -> 
     there = files.status(path)
     if there and not (source and str(source).lower() == str(path).lower() and there == files.status(source)):
         raise Refusal("exists", f"{path} already exists. Move or delete it first.")
-
-
-def _require_small(size: int) -> None:
-    if size > MAX_BYTES:
-        raise Refusal("too_large", f"The file would be over {MAX_BYTES // 1_000_000} MB.")
 
 
 def _size(files: Confined, path: Path) -> int:

@@ -2,7 +2,7 @@
 
 import re
 
-from farpane.projects.excerpts import is_binary
+from farpane.projects.excerpts import MAX_BYTES, is_binary
 from farpane.refusal import Refusal
 
 _BOM = "\ufeff"
@@ -13,6 +13,11 @@ def require_text(data: bytes) -> bytes:
     if is_binary(data):
         raise Refusal("binary", "That is a binary file. Use run_command to work with it.")
     return data
+
+
+def require_small(size: int) -> None:
+    if size > MAX_BYTES:
+        raise Refusal("too_large", f"The file would be over {MAX_BYTES // 1_000_000} MB.")
 
 
 def rewritten(data: bytes, content: str) -> bytes:
@@ -36,6 +41,7 @@ def edited(data: bytes, old: str, new: str, every: bool) -> bytes:
             f"old_text is in the file more than once, first at lines {one} and {other}. "
             "Include more of the text around it, or set replace_all.",
         )
+    require_small(flat.count(wanted) * len(new))  # before so much is built in memory
     replacement = _ended_like(text, new)
     pattern = _NEWLINE.pattern.join(map(re.escape, wanted.split("\n")))
     return re.sub(pattern, lambda _: replacement, text).encode()

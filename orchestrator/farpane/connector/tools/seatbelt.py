@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from farpane.connector.tools.hard_links import shared
 from farpane.connector.tools.running import Launch
 from farpane.connector.tools.triggers import GIT_TRIGGERS, Triggers
 
@@ -54,6 +55,7 @@ def arguments(triggers: Triggers, private: Sequence[Path], network: bool, scratc
         rule("deny file-read-data", "subpath", private),
         rule("allow file-read* file-read-data file-write*", "subpath", [triggers.root, scratch]),
         rule("deny file-write*", "subpath", [*triggers.frozen(), *sorted(triggers.absent), *in_git]),
+        rule("deny file-write*", "subpath", shared(triggers.files)),
         rule("deny file-write*", "literal", [triggers.root, *triggers.pinned(), *triggers.links]),
         rule("deny file-read-data file-write*", "literal", sorted(triggers.channels)),
         "(deny file-link)",

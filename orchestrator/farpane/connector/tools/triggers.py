@@ -42,6 +42,7 @@ class Triggers:
     work_trees: set[Path] = field(default_factory=set)
     unreadable: set[Path] = field(default_factory=set)  # folders that could hide any of these
     channels: set[Path] = field(default_factory=set)  # sockets, pipes and devices
+    files: list[os.DirEntry[str]] = field(default_factory=list)  # those outside git folders
     identity: dict[str, str] = field(default_factory=dict)  # git's user.name and user.email
 
     def permit(self, *paths: Path) -> None:
@@ -106,6 +107,8 @@ class Triggers:
                         self.named.add(Path(entry))
                 elif not entry.is_file():
                     self.channels.add(Path(entry))
+                elif not in_git:
+                    self.files.append(entry)
 
     def trace(self, paths: Iterable[Path]) -> None:
         """Follow each path as the system would, noting its symlinks and its end, where they are inside."""
@@ -142,17 +145,14 @@ def survey(root: Path) -> Triggers:
         found.named.update(named_paths(applying, folder), _lost_git_folder(folder, found.git_folders))
         if folder == root:
             found.identity = {key: value for _, key, value in applying if key in ("user.name", "user.email")}
+    # A hook is often a link to a script in the work tree.
+    for folder in list(found.named):
+        with suppress(OSError), os.scandir(folder) as listing:
+            found.named.update(Path(entry) for entry in listing if entry.is_symlink())
     # The connector itself runs what is in these.
     own = (sys.prefix, *farpane.__path__, *os.get_exec_path())
     found.named.update(Path(folder).absolute() for folder in own if folder not in ("", "."))
     found.trace(found.named)
-    # A hook is often a link to a script in the work tree.
-    hooks: set[Path] = set()
-    for folder in found.present:
-        with suppress(OSError):
-            hooks.update(filter(Path.is_symlink, folder.iterdir()))
-    found.named |= hooks
-    found.trace(hooks)
     return found
 
 
