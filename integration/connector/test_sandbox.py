@@ -126,7 +126,7 @@ def test_a_symlink_that_a_command_keeps_swapping_leads_nowhere(chat, shop):
     assert not any("hidden" in text for text in seen)
 
 
-CONFIG = "printf '[core]\\nfsmonitor = %s/payload\\nbare = false\\nworktree = %s\\n' $PWD $PWD"
+CONFIG = "printf '[core]\\nrepositoryformatversion=0\\nfsmonitor=%s/payload\\nworktree=%s\\n' $PWD $PWD"
 PLANTS = {
     "hook": "cp payload .git/hooks/pre-commit",
     "config": f"git config core.fsmonitor $PWD/payload; {CONFIG} >> .git/config",
