@@ -9,6 +9,7 @@ from farpane.config import Config
 from farpane.push.occasions import Course, Wait
 from farpane.sessions.looks import Look
 from farpane.sessions.session import LiveSession
+from farpane.sessions.verdict import Showing
 
 GATHER = 3.0  # how long a finished turn waits for others to merge with, or for its own next message
 
@@ -21,6 +22,7 @@ class Tracker:
         self._config, self._on_change = config, on_change
         self._sure = False  # whether the course rests on the last look
         self._last: Look | None = None
+        self._shown: tuple[str, int, int] | None = None  # the last showing, and its pane's size
         self._touched = 0.0  # the last key that the backend saw
         self._edited = 0.0  # the last change to a draft or a selection
 
@@ -51,12 +53,26 @@ class Tracker:
         sure = published and described.status != "unknown" and session.verdict.doubted_for(look.at) is None
         if sure:
             wait = Wait.of(showing.dialog, showing.stamp) if showing else None
+            if (
+                wait
+                and self._replaced(showing, look)
+                and not (wait.gist and course.wait and course.wait.gist)
+            ):
+                course = replace(course, wait=None)  # with either one clipped, only the showing tells
+            self._shown = (showing.id, len(look.screen.lines), look.screen.columns) if showing else None
             course = course.after(described.status, wait, now, self._config.push_short_turn)
         if course.occasion and course.occasion.kind == "turn" and now < self._quiet_from:
             course = replace(course, occasion=None)  # whoever is typing there has seen it end
         if (course, sure) != (self.course, self._sure):
             self.course, self._sure = course, sure
             self._on_change()
+
+    def _replaced(self, showing: Showing | None, look: Look) -> bool:
+        """Whether one permission has given way to another since the last look, with no resize between."""
+        if showing is None or self._shown is None or showing.dialog.kind != "permission" or showing.stamp:
+            return False
+        id, *size = self._shown
+        return not showing.is_named(id) and size == [len(look.screen.lines), look.screen.columns]
 
     def _heed_desk(self, look: Look, now: float) -> None:
         last, self._last = self._last, look
