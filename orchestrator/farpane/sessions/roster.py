@@ -80,7 +80,7 @@ class Roster:
         await self.surveyed()
         if anyio.current_time() - self.discovery.last_scan > ATTENTIVE * 1.5:
             await self.survey()
-        sessions = [session.described for session, _ in self._sessions.values() if session.described]
+        sessions = [session.described for session in self.sessions() if session.described]
         sessions.sort(key=lambda session: (_ORDER.index(session.status), -session.since))
         return SessionList(sessions, self.discovery.states)
 
