@@ -5,6 +5,7 @@ import os
 
 from integration.bench.app import app
 from integration.bench.commands import commands
+from integration.bench.connector import connector
 from integration.bench.conversations import conversations
 from integration.bench.dialogs import claude_code, codex, herdr
 from integration.bench.listing import listing
@@ -22,6 +23,7 @@ PARTS = {
     "reviewing": reviewing,
     "app": app,
     "commands": commands,
+    "connector": connector,
     "load": load,
 }
 
