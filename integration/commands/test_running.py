@@ -85,6 +85,12 @@ def test_the_shim_steps_aside_where_a_pane_would_be_wrong(machine, desk, inner):
     assert "command not found" in machine.cli("run", "codex", status=127)
 
 
+def test_the_shim_leaves_a_function_of_the_user_s_own(machine, desk, inner):
+    (desk.home / ".bashrc").write_text("claude() { echo mine; }\n")
+    machine.cli("shim", "install")
+    assert ended(machine.terminal(". ~/.bashrc; claude"))[0] == "mine"
+
+
 def test_the_agent_outlives_its_terminal_and_can_be_attached_again(machine, desk, inner):
     machine.script("claude", f"exec {shlex.quote(sys.executable)} -m farpane.demo.agent")
     machine.env["CLAUDE_CONFIG_DIR"] = str(desk.home / ".claude")

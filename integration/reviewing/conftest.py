@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import sys
 from pathlib import Path
 
 import pytest
@@ -36,9 +37,9 @@ class Reviewed(ProjectOnDisk):
 @pytest.fixture(scope="package")
 def shared():
     with Desk() as desk:
-        server = Server(desk)
+        server = Server(desk, command=(sys.executable, "-P", "-m", "farpane", "serve"))  # as the service does
         settings = f'voice_model = {json.dumps(str(VOICE_MODEL))}\nquick_actions = ["Run the tests"]'
-        (server.home / "config.toml").write_text(settings)
+        (server.home / "config.toml").write_text(f'{settings}\nallowed_roots = ["~/.."]')
         with server:
             yield server
 

@@ -1,3 +1,4 @@
 from farpane.cli import main
 
-main(prog_name="farpane")
+if __name__ == "__main__":  # anyio's worker processes import this file again
+    main(prog_name="farpane")

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import click
 
 from farpane.access.pairing import Pairing
-from farpane.cli.opening import opened_state
+from farpane.cli.opening import audited, opened_state
 from farpane.cli.pair import show_invitation
 from farpane.cli.service import own_supervisor, start_service
 from farpane.config import Config, load_config
@@ -150,7 +150,7 @@ def _invite(address: str | None) -> None:
         click.echo("Farpane is running with its earlier settings. Restart it, then run `farpane pair`.")
         return
     click.echo()
-    with opened_state() as state:
+    with opened_state() as state, audited(state, "pair.invite"):
         show_invitation(Pairing(state).invite(address))
     if not running_url(state_folder()):
         click.echo("\nFarpane is not running yet. Start it with `farpane`, or `farpane service install`.")

@@ -26,7 +26,9 @@ def changed_config(path: Path, changes: Mapping[str, object]) -> Iterator[Config
 
 
 def _edited(data: bytes, changes: Mapping[str, object]) -> bytes:
-    document = tomlkit.parse(data.decode("utf-8-sig").replace("\r\n", "\n"))
+    lines = data.decode("utf-8-sig").replace("\r\n", "\n")
+    # tomlkit would join a new key to a last line that has no line break.
+    document = tomlkit.parse(lines + "\n" * (lines[-1:] not in ("", "\n")))
     spelling = {setting_name(written): written for written in document}
     for name, value in changes.items():
         key = spelling.get(name, name)

@@ -33,6 +33,7 @@ _STATUS = {
     "no_tailscale_login": 403,
     "bad_tailscale_login": 403,
     "outside_project": 403,
+    "outside_roots": 403,
     "not_found": 404,
     "unknown_conversation": 404,
     "unknown_item": 404,

@@ -20,9 +20,10 @@ SHELLS = ("bash", "zsh", "fish")
 
 _BEGIN, _END = "# >>> farpane shim", "# <<< farpane shim"
 _BLOCK = re.compile(rf"(?ms)\n?^{_BEGIN}(?: \(made (\d+)\))?\r?$.*?^{_END}\r?$\n?".encode())
+# A function of the user's own, which may name another account, is left in charge.
 # The agent still starts if Farpane is removed first. Unlike `name()`, `function name` survives an alias.
 _FUNCTION = """\
-function {name} {{
+typeset -f {name} >/dev/null || function {name} {{
   if [ -x {python} ] && [ -f {entry} ]; then
     {python} -E -P -m farpane.shell {name} "$@"
   else
@@ -31,7 +32,7 @@ function {name} {{
 }}
 """
 _FISH_FUNCTION = """\
-function {name}
+functions -q {name}; or function {name}
   if test -x {python}; and test -f {entry}
     {python} -E -P -m farpane.shell {name} $argv
   else
