@@ -498,6 +498,7 @@ export interface ResumeParams {
   backend?: string | null;
   profile?: string | null;
   conversation: string;
+  id?: string | null;
 }
 
 export interface Run {

@@ -46,7 +46,7 @@ def tick(phone, label, ticked=True):
 
 def test_a_single_choice(ask, phone):
     answers = ask(DATABASE)
-    expect(phone.option("SQLite")).to_have_accessible_name("SQLite About SQLite")
+    expect(phone.option("SQLite")).to_have_accessible_description("About SQLite")
     phone.answer("SQLite")
     assert answers() == {"Which database?": "SQLite"}
 

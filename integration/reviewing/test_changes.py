@@ -192,3 +192,7 @@ def test_nothing_outside_the_project_can_be_read(project, method):
 
 def test_the_config_is_not_shown_to_a_project_that_holds_it(project_in):
     assert project_in("..").refusal("project.file", path="farpane/config.toml") == "outside_project"
+
+
+def test_an_ended_conversation_outside_the_allowed_roots_shows_no_files(project_in):
+    assert project_in("../..").refusal("project.folder") == "outside_roots"

@@ -75,10 +75,10 @@ def test_a_session_is_started_named_closed_found_and_resumed(desk, name, backend
             (found,) = wait(lambda: listed(server, query="zeb"), "the search to find it")
             assert found["hit"]["html"] == "The <mark>zebra</mark> is here."
             assert (found["title"], found["session"], found["elsewhere"]) == ("My <name>", None, False)
-            twice_at_once(
-                server, "conversation.resume", conversation=found["id"], backend=backend, message="again"
-            )
+            again = {"conversation": found["id"], "backend": backend, "message": "again", "id": "once"}
+            twice_at_once(server, "conversation.resume", **again)
             resumed = only_session(server, lambda now: now["last_line"] == "Back again.")
+            assert resumed["project"] == shop.name
             assert (resumed["conversation"], resumed["cwd"]) == (found["id"], str(place))
             items = server.call("conversation.page", conversation=found["id"])["items"]
             assert [item["kind"] for item in items].count("user") == 2

@@ -1,10 +1,12 @@
-"""The `allowed_roots` setting, which bounds where agents start and what can be browsed."""
+"""Project folders: what they are called, and the `allowed_roots` that bound starting and browsing."""
 
 import os
 from collections.abc import Sequence
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from farpane.refusal import Refusal
+
+WORKTREES = ".worktrees"  # in a repository
 
 
 def real_roots(roots: Sequence[str]) -> list[Path]:
@@ -32,3 +34,8 @@ def allowed_folder(path: str | Path, roots: Sequence[str]) -> Path:
     if not os.access(folder, os.X_OK):
         raise Refusal("bad_folder", f"You have no permission to enter {path}.")
     return folder
+
+
+def project_name(cwd: str) -> str:
+    """A worktree of ours goes by its repository's name, since its own names the work."""
+    return PurePath(cwd.partition(f"/{WORKTREES}/")[0]).name or cwd

@@ -3,12 +3,19 @@
 const FRAME_LIMIT = 1_000_000;
 
 /** The server said no. Any other failure of a call leaves its outcome unknown. */
-export class Refusal extends Error {}
+export class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly reason?: string,
+  ) {
+    super(message);
+  }
+}
 
 interface Frame {
   id?: number;
   result?: unknown;
-  error?: { message: string };
+  error?: { message: string; data?: { reason: string } };
   method?: string;
   params?: unknown;
 }
@@ -60,7 +67,7 @@ export class Socket {
     }
     const call = this.calls.get(id);
     this.calls.delete(id);
-    if (error) call?.reject(new Refusal(error.message));
+    if (error) call?.reject(new Refusal(error.message, error.data?.reason));
     else call?.resolve(result);
   }
 }

@@ -17,6 +17,7 @@ from farpane.history.notes import Notes
 from farpane.history.search import Search
 from farpane.history.words import folded
 from farpane.refusal import Refusal
+from farpane.roots import project_name
 from farpane.sessions.bell import Bell
 from farpane.sessions.provenance import provenance
 from farpane.sessions.roster import Roster
@@ -135,7 +136,7 @@ class Chronicle:
 
 def _row(entry: Entry, name: str | None, labels: Labels | None) -> Conversation:
     cwd, title = entry.outline.cwd, entry.outline.title(name, labels)
-    project = cwd.rpartition("/")[2] or cwd
+    project = project_name(cwd)
     return Conversation(entry.id, entry.home.agent.name, cwd, project, title, entry.stamp[0] // 1_000_000)
 
 

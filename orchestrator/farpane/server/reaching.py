@@ -12,6 +12,7 @@ from farpane.conversations.tail import Tail
 from farpane.projects.project import Project, reading
 from farpane.refusal import Refusal
 from farpane.render.media import RUN, address
+from farpane.roots import within_roots
 from farpane.sniffing import HEAD, media_type
 from farpane.uploads import Upload, find_upload
 from farpane.wire.composing import Uploaded
@@ -70,6 +71,8 @@ async def _cwd_of(services: "Services", conversation: str) -> str:
         if session.described and session.described.conversation == conversation:
             return session.described.cwd
     if entry := (await services.chronicle.survey()).entries.get(conversation):
+        # A live session's folder is open to the phone wherever it is, since its agent is.
+        within_roots(entry.outline.cwd, services.config.allowed_roots)
         return entry.outline.cwd
     raise Refusal("unknown_conversation", "There is no conversation with that id on this machine.")
 

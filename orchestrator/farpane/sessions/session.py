@@ -4,7 +4,6 @@ import contextlib
 import os
 import time
 from collections.abc import Callable, Iterator
-from pathlib import PurePath
 
 import anyio
 import psutil
@@ -12,6 +11,7 @@ from msgspec.structs import replace
 
 from farpane.conversations.library import Conversations
 from farpane.feed import Feed
+from farpane.roots import project_name
 from farpane.sessions.asked import Asked
 from farpane.sessions.binding import Binding
 from farpane.sessions.lookout import Lookout
@@ -71,7 +71,7 @@ class LiveSession:
 
     @property
     def project(self) -> str:
-        return PurePath(self._cwd).name or self._cwd
+        return project_name(self._cwd)
 
     @contextlib.contextmanager
     def held(self) -> Iterator[None]:

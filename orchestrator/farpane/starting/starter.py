@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import secrets
 from collections.abc import AsyncIterator, Mapping
 from pathlib import Path
 from weakref import WeakValueDictionary
@@ -59,9 +60,7 @@ class Starter:
         async with self._turn(params.conversation):
             found = await self._chronicle.find(params.conversation)
             session = found if isinstance(found, LiveSession) else await self._resume(found, params)
-            # Sent again to the session that already has it, a message is known by its id.
-            text_id = hashlib.sha256((params.message or "").encode()).hexdigest()[:24]
-            return await self._greeted(session, params.message, f"{FIRST_MESSAGE}-{text_id}")
+            return await self._greeted(session, params.message, params.id or secrets.token_hex(12))
 
     async def _start(self, params: StartParams, start: str) -> LiveSession:
         if (agent := self._agents.get(params.agent)) is None:

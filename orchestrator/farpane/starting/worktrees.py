@@ -8,9 +8,8 @@ from pathlib import Path
 import anyio
 
 from farpane.refusal import Refusal
-from farpane.roots import within_roots
+from farpane.roots import WORKTREES, within_roots
 
-FOLDER = ".worktrees"
 PATIENCE = 120  # seconds; a checkout runs the repository's hooks and filters, as it would at the desk
 
 
@@ -24,7 +23,7 @@ async def new_worktree(folder: Path, branch: str, roots: Sequence[str]) -> Async
     except _GitFailed as failure:
         raise Refusal("not_a_repository", f"{folder} can have no worktree. git says: {failure}") from None
     main = common.parent if common.name == ".git" else top  # beside the others, not inside one of them
-    path = within_roots(main / FOLDER / branch.replace("/", "-"), roots)
+    path = within_roots(main / WORKTREES / branch.replace("/", "-"), roots)
     if await _passes(folder, "show-ref", "--verify", f"refs/heads/{branch}"):
         raise Refusal("branch_exists", f"There is already a branch {branch}. Choose a new name.")
     if not await _passes(folder, "rev-parse", "--verify", "HEAD"):

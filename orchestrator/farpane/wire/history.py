@@ -53,3 +53,4 @@ class ResumeParams(LaunchParams, frozen=True, kw_only=True):
     """One that is live in a session returns that session. One that is live elsewhere is refused."""
 
     conversation: str
+    id: Annotated[str, Meta(min_length=1, max_length=128)] | None = None  # the message's
