@@ -68,7 +68,7 @@ class Phone:
         )
         self.sheet = page.locator(".sheet")
         self.options = self.sheet.locator(".option")
-        self.composer = page.get_by_role("textbox", name="Message")
+        self.composer = page.get_by_role("textbox", name="Message", exact=True)
         self.thread = page.locator(".thread > .scroll")
         self.said = page.locator(".item.user")
         self.replies = page.locator(".item.assistant:not(.live)")
