@@ -21,10 +21,30 @@ async def read_notes(client):
     return (await client.call_tool("read_file", {"project": "shop", "path": "notes.txt"})).content[0].text
 
 
+async def use_every_tool(client):
+    calls = {
+        "list_projects": {},
+        "select_project": {"project": "shop"},
+        "write_file": {"path": "a.txt", "content": "one\n" + "x" * 4_900_000},
+        "edit_file": {"path": "a.txt", "old_text": "one", "new_text": "two"},
+        "move_file": {"path": "a.txt", "to": "b.txt"},
+        "delete_file": {"path": "b.txt"},
+        "undo": {},
+        "list_files": {},
+        "search_files": {"text": "two"},
+        "run_command": {"command": "head -1 b.txt"},
+        "list_sessions": {},
+        "read_replies": {"session": "none"},
+        "read_file": {"path": "notes.txt"},
+    }
+    assert {tool.name for tool in (await client.list_tools()).tools} == calls.keys()
+    return {tool: await client.call_tool(tool, arguments) for tool, arguments in calls.items()}
+
+
 def test_a_tap_on_a_paired_phone_lets_the_official_client_in(connector, server, browser):
     with OfficialClient(connector) as client, Phone(browser) as phone, Phone(browser) as laptop:
         phone.visit(server.pair_url())
-        notes = client.start(read_notes)
+        results = client.start(use_every_tool)
         laptop.page.goto(client.link())
         number = laptop.page.locator(".number").inner_text()
         expect(laptop.page.get_by_role("main")).to_contain_text(re.compile("Claude.*localhost.*shop", re.S))
@@ -33,13 +53,15 @@ def test_a_tap_on_a_paired_phone_lets_the_official_client_in(connector, server, 
         expect(phone.panel).to_contain_text(re.compile(f"Claude.*localhost.*shop.*{number}", re.S))
         assert not client.callbacks
         phone.tap("Approve")
-        assert "buy oats" in notes.result()
+        assert [tool for tool, result in results.result().items() if result.is_error] == ["read_replies"]
+        said = {tool: result.content[0].text for tool, result in results.result().items()}
+        assert (said["run_command"], said["read_file"]) == ("two\n[exit status 0]", "1\tbuy oats")
         assert [set(each) for each in client.callbacks] == [{"code", "state"}]
         expect(phone.button("Review")).to_be_hidden()
 
         def calls():
             entries = server.call("audit.list")["entries"]
-            return [each["device"] for each in entries if "read" in each["action"]]
+            return [each["device"] for each in entries if "read_file" in each["action"]]
 
         assert wait(calls, "the call to be audited") == ["connector-claude"]
 

@@ -63,6 +63,14 @@ def test_git_works_as_the_owner(chat, shop):
     shop.git("diff", "--exit-code", "HEAD")
 
 
+def test_git_ignores_what_the_owner_ignores_everywhere(chat, shop):
+    (shop.desk.folder(".config/git") / "ignore").write_text(".env\n")
+    shop.write(".env", "KEY=1\n")
+    shop.write("b.txt", "")
+    assert chat.run("git add -A; git clean -fd; git status -s") == "A  b.txt\n[exit status 0]"
+    assert (shop.root / ".env").exists()
+
+
 def test_only_the_project_is_in_reach(chat, shop):
     secret = shop.desk.home / "secret"
     secret.write_text("hidden")
@@ -204,6 +212,34 @@ def test_file_tools_plant_nothing_either(chat, shop):
     assert "Only the owner" in chat.refused("move_file", path="ready", to="tools")
     assert "Only the owner" in chat.refused("delete_file", path=".git")
     chat.call("write_file", path="tools/build.sh", content="x")
+
+
+def test_nested_repositories_and_missing_scripts_are_guarded(chat, shop):
+    shop.git("worktree", "add", ".worktrees/fix")
+    shop.git("init", "--bare", "mirror")
+    shop.git("-C", "mirror", "config", "core.hooksPath", "../mirror-hooks")
+    shop.git("config", "filter.tidy.clean", "sh tidy.sh $HOME/..")
+    for path in (".worktrees/fix/.claude/settings.json", "mirror-hooks/update", "tidy.sh", "lefthook.toml"):
+        assert "Only the owner" in chat.refused("write_file", path=path, content="x")
+    assert "sandbox: .worktrees/fix/.mcp.json]" in chat.run("touch b.txt .worktrees/fix/.mcp.json")
+
+
+def test_a_new_repository_gets_no_hooks_through_the_owners_config(desk):
+    (desk.home / ".gitconfig").write_text("[core]\nhooksPath = .githooks\n")
+    offer(desk, desk.folder("shop"))
+    with Chat(desk) as chat:
+        assert "sub/.githooks]" in chat.run("git init -q sub; mkdir sub/.githooks")
+
+
+def test_a_search_enters_nested_repositories_and_hidden_folders(chat, shop):
+    shop.git("init", "inner")
+    for path in (".github/ci.yml", "inner/b.txt", "inner/ignored.txt"):
+        shop.write(path, "needle\n")
+    shop.write("inner/.gitignore", "ignored.txt\n")
+    found = ".github/ci.yml:1: needle\ninner/b.txt:1: needle"
+    assert chat.call("search_files", text="needle") == found
+    shutil.rmtree(shop.root / ".git")
+    assert chat.call("search_files", text="needle") == found
 
 
 def test_a_killed_connector_leaves_nothing_planted_once_it_is_back(desk):

@@ -1,5 +1,6 @@
 import os
 import shutil
+import subprocess
 
 import pytest
 
@@ -154,3 +155,18 @@ def test_sessions_are_read_only_in_their_project_and_every_call_is_audited(desk,
 
 def test_sessions_need_the_server(chat):
     assert "Farpane is not running" in chat.refused("list_sessions")
+
+
+def test_an_edit_through_a_link_is_undone_by_the_same_name(chat, shop):
+    (shop / "a.txt").write_text("one")
+    (shop / "link").symlink_to("a.txt")
+    chat.call("edit_file", path="link", old_text="one", new_text="two")
+    assert chat.call("undo", path="link") == "Restored a.txt."
+
+
+def test_a_folder_that_the_config_links_into_cannot_be_offered(desk):
+    (config := desk.folder("dotfiles") / "farpane.toml").touch()
+    (desk.folder("../farpane") / "config.toml").symlink_to(config)
+    with pytest.raises(subprocess.CalledProcessError) as refused:
+        offer(desk, config.parent)
+    assert b"config links to" in refused.value.stderr

@@ -61,6 +61,7 @@ def _check(folder: Path) -> None:
         "your home folder": Path.home(),
         "Farpane's state": state_folder(),
         "Farpane's settings": config_file().parent,
+        "the file that Farpane's config links to": config_file(),
     }
     for what, path in guarded.items():
         if _holds(folder, path):

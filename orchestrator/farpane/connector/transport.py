@@ -5,7 +5,6 @@ from urllib.parse import urlsplit
 import msgspec
 from mcp.server.mcpserver import MCPServer
 from mcp.server.transport_security import (
-    DEFAULT_MAX_REQUEST_BODY_SIZE,
     RequestBodyLimitMiddleware,
     TransportSecuritySettings,
 )
@@ -16,6 +15,9 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from farpane.connector.handshake import Handshake, Step
+from farpane.projects.excerpts import MAX_BYTES
+
+MAX_BODY = 4 * MAX_BYTES  # the largest file, escaped as JSON
 
 
 class _Meta(msgspec.Struct):
@@ -43,7 +45,12 @@ class Endpoint:
             allowed_hosts=[public, f"{public}:443", "127.0.0.1:*", "localhost:*"],
             allowed_origins=[base_url, "https://claude.ai"],
         )
-        app = server.streamable_http_app(json_response=True, stateless_http=True, transport_security=security)
+        app = server.streamable_http_app(
+            json_response=True,
+            stateless_http=True,
+            transport_security=security,
+            max_request_body_size=MAX_BODY,
+        )
         app.user_middleware.append(Middleware(_with_headers))  # last, so that the token has been checked
         self._app = app
         self._handshake = handshake
@@ -75,7 +82,7 @@ def _with_headers(app: ASGIApp) -> ASGIApp:
 
         await app(scope, replay, send)
 
-    bounded = RequestBodyLimitMiddleware(supply, DEFAULT_MAX_REQUEST_BODY_SIZE)
+    bounded = RequestBodyLimitMiddleware(supply, MAX_BODY)
 
     async def route(scope: Scope, receive: Receive, send: Send) -> None:
         versioned = inbound.MCP_PROTOCOL_VERSION_HEADER in Request(scope).headers

@@ -21,12 +21,15 @@ _NOT_THE_PROJECTS = {"node_modules", "__pycache__", "site-packages", "venv", "ta
 
 def project_paths(root: Path) -> list[str]:
     """Without what git ignores."""
+    return listed_by_git(root) or list(walk(root))
+
+
+def listed_by_git(folder: Path) -> list[str]:
+    """Nothing outside a repository, or in a folder that its repository ignores."""
     with suppress(Refusal):
-        listed = Git(root).run("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        # Nothing is listed in a folder that its repository ignores.
-        if paths := as_text(listed).split("\0")[:-1]:
-            return paths
-    return list(walk(root))
+        listed = Git(folder).run("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        return as_text(listed).split("\0")[:-1]
+    return []
 
 
 def walk(root: Path) -> Iterator[str]:

@@ -64,7 +64,7 @@ def _mounts(triggers: Triggers, private: Sequence[Path]) -> Iterator[tuple[objec
     # A mount point cannot be renamed or removed.
     for folder in (triggers.root, *triggers.pinned()):
         yield "--bind", folder, folder
-    for path in (*triggers.frozen(), *shared(triggers.files)):
+    for path in (*triggers.frozen(), *shared(triggers.files), *triggers.ignores):
         yield "--ro-bind", path, path
     for path in triggers.channels:
         yield "--ro-bind", "/dev/null", path

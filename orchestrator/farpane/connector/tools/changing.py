@@ -4,6 +4,7 @@ import hashlib
 import os
 import stat
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from farpane.connector.tools import journal
@@ -65,9 +66,11 @@ def undo(workspace: Workspace, path: str = "") -> str:
     """
     files = workspace.files
     with workspace.turn():
-        names = {str(files.entry(path))} if path else None
+        names = {str(files.entry(path))} if path else set()
+        with suppress(Refusal):  # an edit through a link is recorded under its target
+            names.update(str(files.resolve(name)) for name in list(names))
         for change, folder in workspace.journal.changes():
-            if names is None or names & {change.path, change.left}:
+            if not names or names & {change.path, change.left}:
                 done = _take_back(files, change, Confined(folder.resolve()))
                 workspace.journal.forget(folder)
                 return done

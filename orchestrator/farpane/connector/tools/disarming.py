@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from farpane.connector.tools.git_settings import named_paths, settings
 from farpane.connector.tools.triggers import Triggers
 from farpane.refusal import Refusal
 from farpane.saving import contents, save
@@ -25,6 +26,7 @@ def disarming(before: Triggers, pending: Path) -> Iterator[list[Path]]:
         "root": str(before.root),
         "named": [*map(str, before.named)],
         "present": [*map(str, before.present)],
+        "work_trees": [*map(str, before.work_trees)],
         "unreadable": [*map(str, before.unreadable)],
         "links": {str(link): str(target) for link, target in before.links.items()},
     }
@@ -44,6 +46,7 @@ def disarm_pending(pending: Path) -> list[Path]:
         Path(record["root"]),
         named={*map(Path, record["named"])},
         present={*map(Path, record["present"])},
+        work_trees={*map(Path, record["work_trees"])},
         unreadable={*map(Path, record["unreadable"])},
         links={Path(link): Path(target) for link, target in record["links"].items()},
     )
@@ -65,7 +68,11 @@ def _disarm(before: Triggers) -> set[Path]:
         lost = {link for link in before.links if link not in now.links and not link.is_symlink()}
         planted = links or lost or now.present - before.present
         if not (hidden or planted):
-            return disarmed
+            if not (new := now.work_trees - before.work_trees):
+                return disarmed
+            # Their own config is disabled by now, but the owner's global one may name a folder of hooks.
+            before.work_trees |= new
+            before.named.update(path for folder in new for path in named_paths(settings(folder), folder))
         for folder in hidden:
             _open_up(folder)
         for path in sorted(planted, reverse=True):

@@ -1,4 +1,4 @@
-"""The files that git's settings name, and who commits."""
+"""The files that git's settings name, and the settings that a command keeps."""
 
 import os
 import re
@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from farpane.projects.git import PATIENCE, outside_environment
 from farpane.refusal import Refusal
+
+CARRIED = ("user.name", "user.email", "core.autocrlf", "core.eol", "core.excludesfile")
 
 _INCLUDE = re.compile(r"include(if\..*)?\.path", re.DOTALL)
 _COMMAND = re.compile(
@@ -38,7 +40,7 @@ def settings(folder: Path) -> list[Setting]:
         if os.path.realpath(file) not in read and os.path.isfile(file):  # noqa: PTH113 (it never raises)
             read.add(os.path.realpath(file))
             dormant = _listed(folder, "--file", str(file))
-            found += (setting for setting in dormant if not setting.key.startswith("user."))
+            found += (setting for setting in dormant if setting.key not in CARRIED)
             files += filter(None, map(_included, dormant))
     return found
 
@@ -53,11 +55,25 @@ def named_paths(found: list[Setting], folder: Path) -> Iterator[Path]:
         elif setting.key in ("core.hookspath", "init.templatedir") and setting.value:
             yield top / _expanded(setting.value)
         elif _COMMAND.fullmatch(setting.key):
-            scripts = (top / _expanded(word) for word in _WORD.findall(setting.value))
-            yield from filter(os.path.isfile, scripts)
+            for word in _WORD.findall(setting.value):
+                script = top / _expanded(word)
+                # One that this branch lacks can be told from an argument only by its spelling.
+                missing = not os.path.lexists(os.path.normpath(script)) and ("/" in word or "." in word)
+                if missing or os.path.isfile(script):  # noqa: PTH113 (it never raises)
+                    yield script
+
+
+def ignore_file(configured: str | None, folder: Path) -> Path:
+    default = Path(os.environ.get("XDG_CONFIG_HOME") or "~/.config", "git/ignore")
+    return _top(folder) / _expanded(configured or str(default))
 
 
 def _top(folder: Path) -> Path:
+    """Of the work tree. A bare repository is its own top."""
+    if not os.path.lexists(folder / ".git") and all(
+        os.path.lexists(folder / each) for each in ("HEAD", "objects")
+    ):
+        return folder
     return next((each for each in (folder, *folder.parents) if os.path.lexists(each / ".git")), folder)
 
 

@@ -1,8 +1,9 @@
 """Backups and the trash: a folder for each change, outside the project. The oldest make room."""
 
+import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal
 
@@ -51,6 +52,11 @@ class Journal:
         self._prune()
 
     def forget(self, folder: Path) -> None:
+        for above, names, _ in os.walk(folder):  # a deleted folder may have been read-only
+            for each in (Path(above, name) for name in names):
+                with suppress(OSError):
+                    if not each.is_symlink():
+                        each.chmod(0o700)
         shutil.rmtree(folder, ignore_errors=True)
 
     def _prune(self) -> None:

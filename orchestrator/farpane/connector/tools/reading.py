@@ -3,6 +3,7 @@
 import os
 import stat
 import time
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fnmatch import fnmatchcase
@@ -11,11 +12,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from farpane.connector.tools.confined import missing
+from farpane.connector.tools.confined import Confined, missing
 from farpane.connector.tools.editing import require_text
 from farpane.connector.tools.workspace import Workspace
 from farpane.projects.excerpts import MAX_LINE, lines_of
-from farpane.projects.index import project_paths
+from farpane.projects.index import listed_by_git
 from farpane.refusal import Refusal
 
 MAX_CHARACTERS = 50_000  # Claude Code takes 25,000 tokens from a tool
@@ -69,23 +70,39 @@ def _matches(workspace: Workspace, text: str, glob: str, match_case: bool) -> It
     fold = str if match_case else str.casefold
     wanted = fold(text)
     globs = {glob, glob.replace("**/", "")}  # to fnmatch, `**/` is at least one folder
-    for name in sorted(set(project_paths(files.root))):
-        path = Path(name)
+    for path in _paths(files):
+        name = str(path)
         if time.monotonic() > deadline:
             yield f"[Stopped at {name} after {SEARCH_SECONDS} seconds. Narrow the glob.]"
             return
-        # The names come from git's index, which a command may have written.
-        if path.is_absolute() or ".." in path.parts:
-            continue
         if not any(fnmatchcase(name, each) or fnmatchcase(path.name, each) for each in globs):
             continue
         with suppress(Refusal, OSError):
-            if text:
+            if not text and files.status(path):
+                yield name
+            elif text and files.resolve(name) == path:
                 for number, line in enumerate(lines_of(require_text(files.read(path))), 1):
                     if wanted in fold(line):
                         yield f"{name}:{number}: {_cut(line, MAX_MATCH)}"
-            elif files.status(path):
-                yield name
+
+
+def _paths(files: Confined) -> Iterator[Path]:
+    """Every file that git does not ignore, in submodules and nested repositories too."""
+    folders = deque([Path()])
+    while folders:
+        folder, names = folders.popleft(), []
+        with suppress(OSError), files.folder(folder) as opened:
+            names = os.listdir(opened)  # noqa: PTH208 (it is a descriptor)
+        if ".git" in names or not folder.parts:
+            names = listed_by_git(files.root / folder) or names
+        for path in map(Path, sorted({*names} - {".git"})):
+            # Some names come from git's index, which a command may have written.
+            if path.is_absolute() or ".." in path.parts or not path.parts:
+                continue
+            if os.path.isdir(files.root / folder / path):  # noqa: PTH112 (it never raises)
+                folders.append(folder / path)
+            else:
+                yield folder / path
 
 
 def _describe(entry: os.DirEntry[str]) -> str:

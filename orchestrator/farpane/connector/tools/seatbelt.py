@@ -53,6 +53,7 @@ def arguments(triggers: Triggers, private: Sequence[Path], network: bool, scratc
         _BASE,
         rule("allow file-read*", "subpath", _SYSTEM),
         rule("deny file-read-data", "subpath", private),
+        rule("allow file-read* file-read-data", "literal", triggers.ignores),
         rule("allow file-read* file-read-data file-write*", "subpath", [triggers.root, scratch]),
         rule("deny file-write*", "subpath", [*triggers.frozen(), *sorted(triggers.absent), *in_git]),
         rule("deny file-write*", "subpath", shared(triggers.files)),

@@ -72,7 +72,9 @@ def _launch(triggers: Triggers, network: bool, sandboxed: bool) -> Iterator[Laun
 
 def _environment(triggers: Triggers) -> dict[str, str]:
     # git would tidy up in the background, and be killed half way when the command ends.
-    settings = {**triggers.identity, "gc.auto": "0", "maintenance.auto": "false"}
+    settings = {**triggers.carried, "gc.auto": "0", "maintenance.auto": "false"}
+    if triggers.ignores:
+        settings["core.excludesFile"] = str(triggers.ignores[0])
     environment = {"PATH": _PATH, "LANG": "C.UTF-8", "TERM": "dumb", "GIT_TERMINAL_PROMPT": "0"}
     return environment | as_environment(settings)
 

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import farpane
-from farpane.connector.tools.git_settings import named_paths, settings
+from farpane.connector.tools.git_settings import CARRIED, ignore_file, named_paths, settings
 from farpane.refusal import Refusal
 
 # In a git folder. An unfinished rebase or cherry-pick holds commands and options for `--continue`.
@@ -21,9 +21,15 @@ GIT_TRIGGERS = {
     *("config", "config.worktree", "commondir", "hooks", "modules", "worktrees", "remotes", "branches"),
     *("rebase-merge", "rebase-apply", "sequencer"),
 }
-# At the top of a project: what hook runners, agents and editors act on unasked.
+# At the top of a project or a work tree: what hook runners, agents and editors act on unasked.
 TOOL_TRIGGERS = (
-    *(".husky", ".pre-commit-config.yaml", "lefthook.yml", ".lefthook.yml", "lefthook-local.yml"),
+    *(".husky", ".pre-commit-config.yaml", ".lefthook", ".lefthook-local"),
+    *(
+        f"{place}lefthook{local}.{form}"
+        for place in ("", ".", ".config/")
+        for local in ("", "-local")
+        for form in ("yml", "yaml", "toml", "json")
+    ),
     *(".claude", ".mcp.json", ".codex", ".vscode"),
 )
 _MAX_LINKS = 40  # that Linux follows in one path
@@ -43,7 +49,8 @@ class Triggers:
     unreadable: set[Path] = field(default_factory=set)  # folders that could hide any of these
     channels: set[Path] = field(default_factory=set)  # sockets, pipes and devices
     files: list[os.DirEntry[str]] = field(default_factory=list)  # those outside git folders
-    identity: dict[str, str] = field(default_factory=dict)  # git's user.name and user.email
+    carried: dict[str, str] = field(default_factory=dict)  # the owner's git settings that a command keeps
+    ignores: list[Path] = field(default_factory=list)  # the owner's own ignore file, if there is one
 
     def permit(self, *paths: Path) -> None:
         """Refuse a change to any of `paths`, which are relative, if it could touch or make a trigger."""
@@ -94,6 +101,7 @@ class Triggers:
                 self.named.update(Path(each) for each in entries if each.name.casefold() in GIT_TRIGGERS)
             if ".git" in names:
                 self.work_trees.add(Path(folder))
+                self.named.update(Path(folder, name) for name in TOOL_TRIGGERS)
                 self.named.update(
                     Path(each)
                     for each in entries
@@ -113,7 +121,8 @@ class Triggers:
     def trace(self, paths: Iterable[Path]) -> None:
         """Follow each path as the system would, noting its symlinks and its end, where they are inside."""
         for path in paths:
-            here, rest, followed = Path("/"), list(path.parts), 0
+            start = self.root if self.root in path.parents else Path("/")
+            here, rest, followed = start, list(path.parts[len(start.parts) :]), 0
             while rest and followed <= _MAX_LINKS:
                 name = rest.pop(0)
                 here = here.parent if name == ".." else here / name
@@ -140,11 +149,19 @@ def survey(root: Path) -> Triggers:
     found = Triggers(root, {root / name for name in TOOL_TRIGGERS})
     found.scan()
     around = (folder for folder in root.parents if os.path.lexists(folder / ".git"))
-    for folder in {root, *found.work_trees, *around}:
+    bare = (
+        each
+        for each in found.git_folders
+        if each.name != ".git" and found.git_folders.isdisjoint(each.parents)
+    )
+    for folder in {root, *found.work_trees, *around, *bare}:
         applying = settings(folder)
         found.named.update(named_paths(applying, folder), _lost_git_folder(folder, found.git_folders))
         if folder == root:
-            found.identity = {key: value for _, key, value in applying if key in ("user.name", "user.email")}
+            found.carried = {key: value for _, key, value in applying if key in CARRIED}
+            ignores = ignore_file(found.carried.pop("core.excludesfile", None), root)
+            found.named.add(ignores)  # or a command could link it to any file, and read that
+            found.ignores = [ignores.resolve()] if os.path.isfile(ignores) else []  # noqa: PTH113 (it never raises)
     # A hook is often a link to a script in the work tree.
     for folder in list(found.named):
         with suppress(OSError), os.scandir(folder) as listing:
