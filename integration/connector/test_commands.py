@@ -75,6 +75,19 @@ def test_funnel_takes_only_a_free_443_and_stop_closes_it(machine):
     assert (list(machine.state["serve"]["TCP"]), machine.state["serve"]["AllowFunnel"]) == (["8443"], {})
 
 
+def test_setup_closes_the_earlier_funnel_only_when_the_url_changes(machine):
+    machine.stand_in("tailscale", "systemctl")
+    machine.cli("connector", "setup", "--funnel", "--no-service", "--port", free_port())
+    setup = ("connector", "setup", "--no-check", "--url")
+    machine.cli(*setup, f"https://{NAME}")
+    assert machine.state["serve"]["AllowFunnel"] == {f"{NAME}:443": True}
+    machine.cli("connector", "stop")
+
+    machine.cli("connector", "setup", "--funnel", "--no-service")
+    machine.cli(*setup, "https://mcp.example.com", "--no-service")
+    assert machine.state["serve"]["AllowFunnel"] == {}
+
+
 def test_the_walk_through_ends_with_a_launchd_service_behind_funnel(machine):
     machine.stand_in("tailscale", "launchctl")
     terminal = machine.terminal(f"{FARPANE} connector setup --port {free_port()}")
@@ -96,6 +109,7 @@ def test_ngrok_runs_as_a_second_service(machine, desk):
             "ngrok", f'[ "$1" = config ] || {{ echo "$@" > ~/asked; exec {shutil.which("sleep")} 600; }}'
         )
         machine.cli(*setup)
+        machine.cli("connector", "setup", "--url", proxy.url)
     assert asked.read_text().startswith(f"http 127.0.0.1:{port} --url={proxy.url} ")
     assert alive(machine.state) and alive(machine.state["ngrok"])
     machine.cli("connector", "stop")

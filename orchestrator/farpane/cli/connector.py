@@ -24,6 +24,7 @@ from farpane.hosting.publishing import check_apart, connector_origin
 from farpane.locations import config_file, state_folder
 from farpane.refusal import Refusal
 from farpane.server.listener import listen
+from farpane.server.signals import stop_signals
 from farpane.wire.connector import ConsentRequest
 
 _NO_FOLDERS = "No folders yet. `farpane connector add FOLDER` offers one."
@@ -98,7 +99,7 @@ def serve(port: int | None, base_url: str | None, stdio: bool, no_sandbox: bool)
 
             from farpane.connector.serving import serve_stdio
 
-            anyio.run(partial(serve_stdio, state, state_folder(), sandbox=not no_sandbox))
+            anyio.run(partial(serve_stdio, state, state_folder(), stop_signals(), sandbox=not no_sandbox))
         else:
             _serve_http(state, port, base_url, sandbox=not no_sandbox)
 

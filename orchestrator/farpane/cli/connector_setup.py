@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 
 import click
 
@@ -12,7 +12,7 @@ from farpane.cli.service import PATIENCE
 from farpane.config import Config, load_config
 from farpane.hosting.probe import answering, probe
 from farpane.hosting.publishing import check_apart, connector_origin, ngrok_command, ngrok_service, obstacles
-from farpane.hosting.service import Supervisor, farpane_service
+from farpane.hosting.service import Service, Supervisor, farpane_service
 from farpane.hosting.settings import changed_config
 from farpane.hosting.supervisors import supervisor_of
 from farpane.hosting.tailscale import Tailscale, is_tailnet
@@ -71,20 +71,22 @@ def setup(
                 lambda: connector_url() == public,
                 "The connector did not come up. `farpane connector serve` says why.",
             )
-    if service:
-        _close_tunnels(before, funnel=not funnel, ngrok=not ngrok)
+    if public != before.connector_url:
+        _close_funnel(before, keep=public)
+        if not (ngrok and service):
+            _uninstall(ngrok_service())
     _report(public, port, supervisor, ngrok=bool(ngrok))
 
 
 @click.command()
 def stop() -> None:
     """End the connector, and remove its service and tunnel. Folders and grants stay."""
-    with suppress(Refusal):  # with no service manager, there is no service
-        if (supervisor := _supervisor()).installed():
-            supervisor.uninstall()
-    ask_to_stop()
+    with ExitStack() as steps:  # run last to first, each even if the one before it failed
+        steps.callback(ask_to_stop)
+        steps.callback(_uninstall, _service())
+        steps.callback(_uninstall, ngrok_service())
+        _close_funnel(load_config(config_file()))
     _wait(lambda: not connector_url(), "The connector was asked to stop, but is still running.")
-    _close_tunnels(load_config(config_file()), funnel=True, ngrok=True)
     click.echo("The connector is stopped. `farpane devices` lists its grants, which stay until revoked.")
 
 
@@ -105,11 +107,13 @@ def _ask_way(config: Config, port: int) -> tuple[bool, str | None, str | None]:
     return False, None, click.prompt("Its URL", default=config.connector_url)
 
 
+def _service() -> Service:
+    return farpane_service("farpane-connector", "Farpane's connector", "connector", "serve")
+
+
 def _supervisor() -> Supervisor:
     try:
-        return supervisor_of(
-            farpane_service("farpane-connector", "Farpane's connector", "connector", "serve")
-        )
+        return supervisor_of(_service())
     except Refusal as refusal:
         advice = "Give --no-service, then run `farpane connector serve` yourself."
         raise Refusal(refusal.reason, f"Neither systemd nor launchd is running for you. {advice}") from None
@@ -155,14 +159,21 @@ def _wait(done: Callable[[], bool], otherwise: str) -> None:
         time.sleep(0.1)
 
 
-def _close_tunnels(config: Config, *, funnel: bool, ngrok: bool) -> None:
+def _uninstall(service: Service) -> None:
+    try:
+        supervisor = supervisor_of(service)
+    except Refusal:  # with no service manager, there is no service
+        return
+    if supervisor.installed():
+        supervisor.uninstall()
+
+
+def _close_funnel(config: Config, keep: str | None = None) -> None:
     """One left open would show the internet whatever takes the port next."""
-    with suppress(Refusal):
-        if ngrok and (tunnel := supervisor_of(ngrok_service())).installed():
-            tunnel.uninstall()
-    if funnel and is_tailnet(config.connector_url):
+    if is_tailnet(config.connector_url):
         try:
-            Tailscale().close_funnel(config.connector_port)
+            if (tailscale := Tailscale()).funnel_url != keep:
+                tailscale.close_funnel(config.connector_port)
         except Refusal as refusal:
             click.echo(f"Warning: Funnel may still be open. {refusal.message}", err=True)
 

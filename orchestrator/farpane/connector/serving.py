@@ -1,12 +1,16 @@
 """The connector put together, for HTTP or for a local client's pipes."""
 
+import asyncio
+import os
 import sqlite3
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
+from signal import Signals
 from typing import Any
 
+import anyio
 from mcp.server.auth.provider import ProviderTokenVerifier
 from mcp.server.auth.settings import AuthSettings
 from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
@@ -25,6 +29,7 @@ from farpane.connector.page import ConsentPage
 from farpane.connector.projects import Projects
 from farpane.connector.provider import Provider
 from farpane.connector.tools import add_tools
+from farpane.connector.tools.running import stopping
 from farpane.connector.transport import Endpoint
 from farpane.wire.connector import ConsentRequest
 
@@ -36,10 +41,49 @@ _STEPS = {
 }
 
 
-async def serve_stdio(state: sqlite3.Connection, folder: Path, *, sandbox: bool) -> None:
-    auditor = Auditor(folder)
-    async with auditor.writing():
-        await _server(state, auditor, sandbox).run_stdio_async()
+class _Calls:
+    """Tool calls in flight. Each is seen through, so that its work is checked and audited."""
+
+    def __init__(self) -> None:
+        self._tasks: set[asyncio.Future[HandlerResult]] = set()
+
+    async def track(self, ctx: ServerRequestContext[Any, Any], call_next: CallNext) -> HandlerResult:
+        if ctx.method != "tools/call":
+            return await call_next(ctx)
+        # uvicorn cancels a request's task as it stops, and anyio's shields do not hold against that.
+        task = asyncio.ensure_future(call_next(ctx))
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return await asyncio.shield(task)
+
+    @asynccontextmanager
+    async def finishing(self) -> AsyncIterator[None]:
+        """The end of this block kills running commands, and waits for every call."""
+        try:
+            yield
+        finally:
+            stopping.set()
+            with anyio.CancelScope(shield=True):
+                while self._tasks:
+                    await asyncio.wait(self._tasks)
+
+
+async def serve_stdio(
+    state: sqlite3.Connection, folder: Path, stop_signals: Sequence[Signals], *, sandbox: bool
+) -> None:
+    """Until the input ends or a signal comes."""
+    auditor, calls = Auditor(folder), _Calls()
+
+    async def serve(scope: anyio.CancelScope) -> None:
+        await _server(state, auditor, sandbox, middleware=[calls.track]).run_stdio_async()
+        scope.cancel()
+
+    with anyio.open_signal_receiver(*stop_signals) as signals:
+        async with anyio.create_task_group() as tasks:
+            async with auditor.writing(), calls.finishing():
+                tasks.start_soon(serve, tasks.cancel_scope)
+                await anext(signals)
+            os._exit(0)  # the library reads its input in a thread that nothing can interrupt
 
 
 def create_app(
@@ -65,14 +109,14 @@ def create_app(
             handshake.reach(step)
         return await call_next(ctx)
 
-    verifier = ProviderTokenVerifier(provider)
+    verifier, calls = ProviderTokenVerifier(provider), _Calls()
     server = _server(
-        state, auditor, sandbox, auth=settings, token_verifier=verifier, middleware=[note_method]
+        state, auditor, sandbox, auth=settings, token_verifier=verifier, middleware=[note_method, calls.track]
     )
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
-        async with auditor.writing(), server.session_manager.run():
+        async with auditor.writing(), server.session_manager.run(), calls.finishing():
             yield
 
     routes = [
@@ -86,9 +130,9 @@ def create_app(
     return app
 
 
-def _server(state: sqlite3.Connection, auditor: Auditor, sandbox: bool, **http: Any) -> MCPServer:
+def _server(state: sqlite3.Connection, auditor: Auditor, sandbox: bool, **options: Any) -> MCPServer:
     server = MCPServer(
-        "Farpane", version=version("farpane"), log_level="WARNING", subscriptions=False, **http
+        "Farpane", version=version("farpane"), log_level="WARNING", subscriptions=False, **options
     )
     add_tools(server, Projects(state), auditor.note_call, sandbox=sandbox)
     return server

@@ -90,6 +90,7 @@ class Tailscale:
                 "tailscale_down", f"Tailscale is not connected ({status.backend_state}). Run `tailscale up`."
             )
         self.name = status.self.name.rstrip(".")
+        self.funnel_url = f"https://{self.name}"
         if self.name not in (status.cert_domains or ()):
             raise Refusal(
                 "tailscale_no_https",
@@ -122,7 +123,7 @@ class Tailscale:
     @contextmanager
     def funnelling(self, local_port: int) -> Iterator[str]:
         """As `serving`, for a public URL on port 443."""
-        entries, url = self._entries(), f"https://{self.name}"
+        entries, url = self._entries(), self.funnel_url
         if 443 in entries.leading_to(self.name, local_port) & entries.public():
             yield url
             return

@@ -4,6 +4,7 @@ import os
 import selectors
 import signal
 import subprocess
+import threading
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -12,8 +13,12 @@ from typing import NamedTuple
 
 import psutil
 
+from farpane.refusal import Refusal
+
 KEPT = 15_000  # bytes from each end of the output
 _GRACE = 10  # seconds for killed processes to go
+
+stopping = threading.Event()  # once set, each command is killed, and no other starts
 
 
 class Launch(NamedTuple):
@@ -28,6 +33,7 @@ class Finished(NamedTuple):
 
 
 def run(launch: Launch, command: str, cwd: Path, environment: Mapping[str, str], seconds: float) -> Finished:
+    _refuse_if_stopping()
     deadline = time.monotonic() + seconds
     # The outer shell stays as the parent of everything, and in bwrap as process 1.
     words = [*launch.prefix, "/bin/sh", "-c", 'bash -c "$1"; exit $?', "sh", command]
@@ -43,8 +49,10 @@ def run(launch: Launch, command: str, cwd: Path, environment: Mapping[str, str],
     ) as process:
         try:
             output = _output(process, deadline)
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(max(deadline - time.monotonic(), 0))
+            while process.poll() is None and time.monotonic() < deadline:
+                _refuse_if_stopping()
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(0.1)
             return Finished(process.returncode, output)
         finally:
             _end(process)
@@ -56,6 +64,7 @@ def _output(process: subprocess.Popen[bytes], deadline: float) -> str:
     with selectors.DefaultSelector() as selector:
         selector.register(process.stdout, selectors.EVENT_READ)
         while time.monotonic() < deadline:
+            _refuse_if_stopping()
             if selector.select(0.1):
                 if not (chunk := os.read(process.stdout.fileno(), 65536)):
                     break
@@ -67,6 +76,11 @@ def _output(process: subprocess.Popen[bytes], deadline: float) -> str:
     if dropped:
         kept[KEPT:KEPT] = f"\n[{dropped:,} bytes left out]\n".encode()
     return kept.decode(errors="replace")
+
+
+def _refuse_if_stopping() -> None:
+    if stopping.is_set():
+        raise Refusal("stopped", "The connector was stopped before the command finished.")
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:
