@@ -1,10 +1,12 @@
 import fcntl
 import os
+import random
 
 import pytest
 
 from farpane.agents.codex.transcript import thread_of
 from farpane.agents.history import Labels
+from farpane.history import sentry
 from farpane.history.catalog import Catalog
 from farpane.history.outline import WINDOW
 from tests.history.kit import (
@@ -100,6 +102,38 @@ def test_each_sweep_sees_what_has_changed_newest_first(tmp_path):
     assert [entry.outline.title() for entry in catalog.sweep(homes).values()] == ["Revived", "Two"]
     new.unlink()
     assert list(catalog.sweep(homes)) == ["old"]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_kept_catalog_agrees_with_a_new_one_after_any_change(tmp_path, seed):
+    chance, catalog, homes = random.Random(seed), Catalog(), [home_of("claude", tmp_path)]
+    for step in range(80):
+        folder, name = chance.choice(["-a", "-b", "-c"]), chance.choice("wxyz")
+        path = tmp_path / "projects" / folder / f"{folder[1]}{name}.jsonl"
+        action = chance.choice(["append", "remove", "replace", "nothing"]) if path.exists() else "create"
+        if action == "append":
+            with path.open("ab") as file:
+                file.write(lines(named(f"Name {step}")))
+        elif action == "remove":
+            path.unlink()
+        elif action == "replace":
+            path.parent.rename(tmp_path / f"old{step}")
+        if action in ("create", "replace"):
+            write(tmp_path, path.stem, user("x" * (step + 1)), folder=folder)
+        kept, new = catalog.sweep(homes), swept(tmp_path)
+        assert {id: each.outline for id, each in kept.items()} == {
+            id: each.outline for id, each in new.items()
+        }
+
+
+def test_a_write_that_raises_no_event_shows_after_a_while(tmp_path, monkeypatch):
+    catalog, homes = Catalog(), [home_of("claude", tmp_path)]
+    path = write(tmp_path, "a", user("Hi"))
+    path.symlink_to(target := path.rename(tmp_path / "elsewhere"))
+    assert catalog.sweep(homes)["a"].outline.title() == "Hi"
+    target.write_bytes(lines(user("Changed")))
+    monkeypatch.setattr(sentry, "TRUSTED", 0)
+    assert catalog.sweep(homes)["a"].outline.title() == "Changed"
 
 
 def test_recorded_transcripts_have_their_titles(tmp_path):

@@ -1,4 +1,4 @@
-"""Every transcript on disk. Each sweep asks the file system afresh, and reads only what has changed."""
+"""Every transcript on disk. Each sweep asks the file system, and reads only what has changed."""
 
 import contextlib
 import os
@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from farpane.history.homes import Home
 from farpane.history.outline import Outline, read_outline
+from farpane.history.sentry import Sentry
 
 # A folder can change again within one tick of its file system's clock, which may be as coarse as this.
 _SETTLED_NS = 2_000_000_000
@@ -30,6 +31,7 @@ class Catalog:
     def __init__(self) -> None:
         self._shelves: dict[str, _Shelf] = {}
         self._entries: dict[str, Entry] = {}
+        self._sentry = Sentry()
 
     def sweep(self, homes: Iterable[Home]) -> dict[str, Entry]:
         """By id, newest first. The same object for as long as nothing changes."""
@@ -39,7 +41,12 @@ class Catalog:
             for home in homes
             for folder in home.history.folders(home.path)
         }
-        changes = [shelf.sweep() for shelf in self._shelves.values()]
+        untouched = self._sentry.untouched(self._shelves)
+        changes = [
+            shelf.sweep()
+            for folder, shelf in self._shelves.items()
+            if shelf.unread or folder not in untouched
+        ]
         if any(changes) or before.keys() != self._shelves.keys():
             found = (entry for shelf in self._shelves.values() for entry in shelf.entries.values())
             self._entries = {}
@@ -55,12 +62,13 @@ class _Shelf:
         self.entries: dict[str, Entry] = {}  # by file name, as are the next two
         self._ids: dict[str, str] = {}
         self._stamps: dict[str, Stamp] = {}
+        self.unread = True  # whether a file is still to be read
         self._home, self._folder = home, folder
         self._listed: int | None = None
 
     def sweep(self) -> bool:
         """Whether anything has changed."""
-        before, self._stamps = self._stamps, self._stat()
+        before, self._stamps, self.unread = self._stamps, self._stat(), False
         if before == self._stamps:
             return False
         self.entries = {name: entry for name, entry in self.entries.items() if name in self._stamps}
@@ -72,6 +80,7 @@ class _Shelf:
                 outline = read_outline(self._home, self._ids[name], Path(self._folder, name))
             except OSError:
                 del self._stamps[name]  # so that it is tried again
+                self.unread = True
                 continue
             if outline:
                 self.entries[name] = Entry(self._ids[name], self._home, stamp, outline)

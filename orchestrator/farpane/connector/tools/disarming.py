@@ -1,6 +1,7 @@
 """Takes back the triggers that a command made. A mount can guard only a file that exists beforehand."""
 
 import json
+import logging
 import os
 import secrets
 import stat
@@ -14,6 +15,8 @@ from farpane.refusal import Refusal
 from farpane.saving import contents, save
 
 _MAX_ROUNDS = 100
+
+log = logging.getLogger(__name__)
 
 
 @contextmanager
@@ -50,9 +53,13 @@ def disarm_pending(pending: Path) -> list[Path]:
         unreadable={*map(Path, record["unreadable"])},
         links={Path(link): Path(target) for link, target in record["links"].items()},
     )
-    disarmed = _disarm(before)
+    disarmed = sorted(path.relative_to(before.root) for path in _disarm(before))
     pending.unlink()
-    return sorted(path.relative_to(before.root) for path in disarmed)
+    if disarmed:
+        # Quoted, since the command chose these names and a terminal may show them.
+        names = ", ".join(repr(str(path)) for path in disarmed)
+        log.warning("Disabled what a command left in %s: %s", before.root, names)
+    return disarmed
 
 
 def _disarm(before: Triggers) -> set[Path]:

@@ -2,7 +2,6 @@
 
 import fcntl
 import hashlib
-import logging
 import os
 import time
 from collections.abc import Iterator, Sequence
@@ -18,8 +17,6 @@ from farpane.locations import state_folder
 from farpane.refusal import Refusal
 
 PATIENCE = 20  # seconds to wait for another call's change or command
-
-log = logging.getLogger(__name__)
 
 
 class Workspace:
@@ -45,10 +42,7 @@ class Workspace:
                 if time.monotonic() >= deadline:
                     raise Refusal("busy", "A command is still running in this project. Try again after it.")
                 time.sleep(0.01)
-            if disarmed := disarm_pending(self.pending):
-                # Quoted, since the command chose these names and a terminal may show them.
-                names = ", ".join(repr(str(path)) for path in disarmed)
-                log.warning("Disabled what an interrupted command left in %s: %s", self.project.name, names)
+            disarm_pending(self.pending)
             yield
 
 
