@@ -34,6 +34,18 @@ class Survey(NamedTuple):
     live: set[str]
 
 
+class _Titled(NamedTuple):
+    entries: Mapping[str, Entry]
+    names: Mapping[str, str]
+    labels: Mapping[str, Labels]
+    rows: Sequence[Conversation]
+
+    def is_of(
+        self, entries: Mapping[str, Entry], names: Mapping[str, str], labels: Mapping[str, Labels]
+    ) -> bool:
+        return self.entries is entries and self.names == names and self.labels == labels
+
+
 class Chronicle:
     """Keep `run()` going in a task."""
 
@@ -43,6 +55,7 @@ class Chronicle:
         self._catalog = Catalog()
         self._sweeping = anyio.CapacityLimiter(1)
         self._rows: dict[str, tuple[object, Conversation]] = {}  # each with what it was made from
+        self._list: _Titled | None = None
         roster.accompany(self._follow)
 
     async def run(self) -> None:
@@ -114,12 +127,15 @@ class Chronicle:
         return Survey(self._catalog.sweep(homes), names, live)
 
     def _titled(self, survey: Survey) -> Sequence[Conversation]:
-        before, self._rows = self._rows, {}
         names, labels = {**survey.names, **self.notes.names}, self.search.labels
+        if self._list and self._list.is_of(survey.entries, names, labels):
+            return self._list.rows
+        before, self._rows = self._rows, {}
         for id, entry in survey.entries.items():
             sources, known = (entry, names.get(id), labels.get(id)), before.get(id)
             self._rows[id] = known if known and known[0] == sources else (sources, _row(*sources))
-        return [row for _, row in self._rows.values()]
+        self._list = _Titled(survey.entries, names, dict(labels), [row for _, row in self._rows.values()])
+        return self._list.rows
 
     async def _follow(self, session: LiveSession, writer: Writer) -> None:
         session.given_name = partial(self.notes.name_of, session)
