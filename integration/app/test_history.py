@@ -69,13 +69,17 @@ def test_a_hit_opens_in_the_middle_and_pages_on_to_the_live_end(desk, phone):
     expect(phone.said.filter(has_text="turn 300")).to_be_in_viewport()
 
 
-def test_a_conversation_outside_any_pane_is_followed_and_resumable_only_once_it_ends(claude, desk, phone):
+def test_a_conversation_outside_any_pane_is_followed_and_resumable_only_once_it_ends(
+    claude, desk, server, phone
+):
     claude.api.script("from my editor", [gate(finish := threading.Event()), text("Finished.")])
     environment = desk.env | {name: str(value) for name, value in claude.env.items()}
     command = [CLAUDE, "-p", "from my editor"]
     with subprocess.Popen(command, cwd=desk.folder("shop"), env=environment, stdin=subprocess.DEVNULL):
         try:
-            wait(lambda: any(claude.config_dir.glob("projects/*/*.jsonl")), "its transcript")
+            wait(
+                lambda: any(each["elsewhere"] for each in server.call("conversations.list")["conversations"])
+            )
             phone.follow("History")
             phone.follow("live elsewhere")
             expect(phone.page.get_by_text("Following live")).to_be_visible()

@@ -139,8 +139,11 @@ class Phone:
         for scheme in "dark", "light":
             self.page.emulate_media(color_scheme=scheme)
             expect(self.page.locator("html")).to_have_attribute("data-theme", scheme)
-            violations = self.page.evaluate(AUDIT)
-            assert not violations, "\n".join([scheme, *violations])
+            # Buttons rest for a moment after they appear, and a row of them then has nothing to focus.
+            wait(lambda: not self._violations(), f"no violation in {scheme}", explain=self._violations)
+
+    def _violations(self):
+        return "\n".join(self.page.evaluate(AUDIT))
 
     def send(self, text):
         self.composer.fill(text)

@@ -75,7 +75,12 @@ class RemoteSession:
         return self.wait(open_now, "to show a dialog")["dialog"]
 
     def answerable(self):
-        return self.wait(lambda now: now["dialog"] and not now["obstacle"], "to show a free dialog")["dialog"]
+        """A dialog that its agent is slow to draw shows at first with no options."""
+
+        def free(now):
+            return now["dialog"] and now["dialog"]["options"] and not now["obstacle"]
+
+        return self.wait(free, "to show a free dialog")["dialog"]
 
     def answer(self, dialog, label, **text):
         """Choose the option with this label, or else the first whose label begins with it."""
