@@ -34,7 +34,8 @@ class Courier:
         self._store, self._session, self._writer = store, session, writer
         self._agent, self._readiness = session.agent, writer.readiness
         self._confirmer = Confirmer(store, session)
-        self._waiting: dict[tuple[str, str], float] = {}  # since when, by id and stage
+        self._waiting: dict[tuple[str, str], float] = {}  # for how long, by id and stage
+        self._counted: float | None = None  # until when, or None while the count is paused
         # How often we have pressed the key that sends a message. After a restart we do not know.
         self._pressed: Counter[str] = Counter()
         session.stirs.listen(self._stirred)
@@ -47,7 +48,7 @@ class Courier:
             except Refusal as refusal:  # such as a full disk; what is stored stays as it was
                 log.warning("Messages for session %s are held up: %s", self._session.id, refusal.message)
                 await anyio.sleep(1)
-            await self.bell.sleep(_PERIOD if self._waiting else None)
+            await self.bell.sleep(_PERIOD if self._waiting and self._counted else None)
 
     def _letters(self) -> list[Letter]:
         return self._store.open(self._session.id)
@@ -137,7 +138,7 @@ class Courier:
     def _is_overdue(self, letter: Letter) -> bool:
         """Whether its silence means anything yet."""
         look = self._session.lookout.latest
-        if letter.stage not in UNDER_WAY or look is None or look.reading.composer is None or look.barrier:
+        if letter.stage not in UNDER_WAY or look is None or look.reading.composer is None:
             return False  # a dialog can hide a composer that holds it
         # The agent's queue waits for the turn, and a command such as /compact is recorded at its end.
         patient = letter.stage == "accepted" or (letter.stage == "entered" and is_command(letter.text))
@@ -146,10 +147,15 @@ class Courier:
     def _give_up(self) -> None:
         now, letters = anyio.current_time(), self._letters()
         self._pressed = Counter({letter.id: self._pressed[letter.id] for letter in letters})
+        if (look := self._session.lookout.latest) and look.barrier:
+            # Paused rather than restarted, or scrolling now and then would hold up the queue for good.
+            self._counted = None
+            return
+        passed, self._counted = now - (self._counted or now), now
         timed = {(letter.id, letter.stage): letter for letter in letters if self._is_overdue(letter)}
-        self._waiting = {key: self._waiting.get(key, now) for key in timed}
+        self._waiting = {key: self._waiting[key] + passed if key in self._waiting else 0 for key in timed}
         for key, letter in timed.items():
-            self._reckon(letter, now - self._waiting[key])
+            self._reckon(letter, self._waiting[key])
 
     def _reckon(self, letter: Letter, waited: float) -> None:
         busy, submitted = self._session.verdict.status != "idle", letter.stage != "typing"
