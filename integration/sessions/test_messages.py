@@ -1,5 +1,6 @@
 """No message is lost, doubled or altered."""
 
+import contextlib
 import os
 import random
 import re
@@ -314,3 +315,29 @@ def test_messages_go_without_colours_and_an_exit_is_confirmed(request, phone, na
         session.wait_message(message, "delivered")
     session.wait_status("idle")
     session.deliver("/exit")
+
+
+def test_a_message_deleted_at_the_desk_becomes_unknown_though_the_desk_keeps_scrolling(claude, pane, session):
+    claude.api.script("work", [gate(finish := threading.Event()), text("Worked.")])
+    session.deliver("work")
+    session.wait_status("working")
+    message = session.send("and then this")
+    session.wait_message(message, "sent", "queue")
+    pane.wait_text("Press up")
+    pane.keys("Up")
+    pane.wait(lambda: "Press up" not in pane.screen(), "the message to be back in the prompt")
+    pane.keys("C-e", "C-u")
+    pane.wait(lambda: "and then this" not in pane.screen(), "the prompt to be empty")
+    finish.set()
+
+    def settled():
+        pane.desk.tmux("copy-mode", "-t", pane.id)
+        session.call("screen.watch")
+        session.wait_obstacle("copy_mode")
+        pane.desk.tmux("copy-mode", "-q", "-t", pane.id)
+        session.wait(lambda now: not now["obstacle"])
+        with contextlib.suppress(TimeoutError):
+            return wait(lambda: session.remote.message(message)["state"] == "unknown", timeout=2)
+
+    wait(settled, "the message to be unknown", timeout=60)
+    assert "and then this" not in pane.prompts()
