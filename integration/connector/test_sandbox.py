@@ -138,7 +138,7 @@ CONFIG = "printf '[core]\\nrepositoryformatversion=0\\nfsmonitor=%s/payload\\nwo
 PLANTS = {
     "hook": "cp payload .git/hooks/pre-commit",
     "config": f"git config core.fsmonitor $PWD/payload; {CONFIG} >> .git/config",
-    "include": f"{CONFIG} > shared.cfg; mkdir conf; {CONFIG} > conf/later.cfg",
+    "include": f"{CONFIG} > team.cfg; mkdir conf; {CONFIG} > conf/later.cfg",
     "include by link": f"mkdir other; {CONFIG} > other/later.cfg; ln -s other conf",
     "hooks path": "mv tools t; mkdir -p tools/hooks; cp payload tools/hooks/pre-commit",
     "linked hook": "cp payload check.sh; rm check.sh; cp payload check.sh",
@@ -166,7 +166,7 @@ def test_git_runs_nothing_that_a_command_planted(chat, shop, plant):
     (shop.root / "tools/hooks").mkdir(parents=True)
     (shop.root / "tools/hooks/post-commit").symlink_to("../../check.sh")
     shop.git("init", "inner")
-    shop.git("config", "include.path", "../shared.cfg")
+    shop.git("config", "include.path", "../team.cfg")
     shop.git("config", "includeIf.onbranch:main.path", "../conf/later.cfg")
     shop.git("config", "extensions.worktreeConfig", "true")
     if plant != "hook":
