@@ -59,6 +59,7 @@ export interface BeginUploadParams {
 }
 
 export interface BrowseParams {
+  host?: string | null;
   path: string;
   prefix?: string;
 }
@@ -152,6 +153,7 @@ export interface Conversation {
   session: string | null;
   elsewhere: boolean;
   hit: Hit | null;
+  host: string | null;
 }
 
 export interface ConversationChanged {
@@ -165,6 +167,7 @@ export interface ConversationList {
   conversations: Conversation[];
   total: number;
   index: IndexProgress;
+  unreached: string[];
 }
 
 export interface ConversationParams {
@@ -256,9 +259,31 @@ export interface FolderParams {
   path?: string;
 }
 
+export interface Greeting {
+  protocol: number;
+  version: string;
+  instance: string;
+}
+
 export interface Hit {
   html: string;
   around: string;
+}
+
+export interface HostList {
+  hosts: HostState[];
+}
+
+export interface HostParams {
+  host?: string | null;
+}
+
+export interface HostState {
+  name: string;
+  state: "connecting" | "offline" | "online";
+  heard: number | null;
+  reason: string | null;
+  message: string | null;
 }
 
 export interface IndexProgress {
@@ -312,6 +337,7 @@ export interface MadeMedia {
 export interface MediaChunk {
   type: string;
   size: number;
+  version: number;
   data: string;
 }
 
@@ -378,6 +404,10 @@ export interface Obstacle {
   remedy: string | null;
 }
 
+export interface Occasions {
+  occasions: SessionOccasion[];
+}
+
 export interface OfferedFolder {
   name: string;
   path: string;
@@ -413,6 +443,7 @@ export interface PickerParams {
 }
 
 export interface PinParams {
+  host?: string | null;
   path: string;
   pinned: boolean;
 }
@@ -447,6 +478,7 @@ export interface ProjectUploads {
   cwd: string;
   size: number;
   uploads: Uploaded[];
+  host: string | null;
 }
 
 export interface PushDevice {
@@ -547,6 +579,7 @@ export interface Session {
   identifiable: boolean;
   controls: Controls;
   attach: string;
+  host: string | null;
 }
 
 export interface SessionChanged {
@@ -556,6 +589,14 @@ export interface SessionChanged {
 export interface SessionList {
   sessions: Session[];
   backends: BackendState[];
+  hosts: HostState[];
+}
+
+export interface SessionOccasion {
+  session: string;
+  kind: "dialog" | "turn";
+  at: number;
+  due: boolean;
 }
 
 export interface SessionParams {
@@ -579,6 +620,7 @@ export interface StartParams {
   message?: string | null;
   backend?: string | null;
   profile?: string | null;
+  host?: string | null;
   cwd: string;
   agent: string;
   worktree?: string | null;
@@ -625,6 +667,7 @@ export interface UploadBegun {
 
 export interface UploadList {
   projects: ProjectUploads[];
+  unreached: string[];
 }
 
 export interface UploadParams {
@@ -667,6 +710,8 @@ export interface Methods {
   "dialog.cancel": { params: DialogParams; result: Record<string, never> };
   "dictation.transcribe": { params: DictateParams; result: Dictated };
   "folders.list": { params: BrowseParams; result: Subfolders };
+  "hosts.greet": { params: Record<string, never>; result: Greeting };
+  "hosts.retry": { params: Record<string, never>; result: HostList };
   "index.rebuild": { params: Record<string, never>; result: Record<string, never> };
   "index.watch": { params: Record<string, never>; result: IndexProgress };
   "lock.now": { params: Record<string, never>; result: Record<string, never> };
@@ -709,7 +754,7 @@ export interface Methods {
   "session.unblock": { params: SessionParams; result: Record<string, never> };
   "sessions.list": { params: Record<string, never>; result: SessionList };
   "sessions.watch": { params: Record<string, never>; result: SessionList };
-  "start.options": { params: Record<string, never>; result: StartOptions };
+  "start.options": { params: HostParams; result: StartOptions };
   "upload.append": { params: AppendUploadParams; result: Record<string, never> };
   "upload.begin": { params: BeginUploadParams; result: UploadBegun };
   "upload.finish": { params: UploadParams; result: Uploaded };
@@ -721,10 +766,12 @@ export interface Notifications {
   "session.changed": SessionChanged;
   "session.removed": SessionRemoved;
   "backends.changed": BackendsChanged;
+  "hosts.changed": HostList;
   "message.changed": MessageChanged;
   "conversation.changed": ConversationChanged;
   "screen.changed": ScreenView;
   "activity.changed": Activity;
   "index.changed": IndexProgress;
   "consents.changed": ConsentRequests;
+  "occasions.changed": Occasions;
 }

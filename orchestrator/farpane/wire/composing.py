@@ -41,10 +41,12 @@ class ProjectUploads(Wire, frozen=True):
     cwd: str
     size: int
     uploads: list[Uploaded]  # newest first
+    host: str | None = None  # null on this machine
 
 
 class UploadList(Wire, frozen=True):
     projects: list[ProjectUploads]  # largest first
+    unreached: list[str] = []  # the hosts whose uploads are missing from it
 
 
 class UploadBegun(Wire, frozen=True):

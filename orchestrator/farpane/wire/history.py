@@ -1,4 +1,4 @@
-"""History: every conversation on the machine, and searching them."""
+"""History: every conversation, and searching them."""
 
 from typing import Annotated
 
@@ -25,6 +25,7 @@ class Conversation(Wire, frozen=True):
     session: str | None = None  # the session in which it is live
     elsewhere: bool = False  # live outside any pane, as in an IDE: it can be followed, but not resumed
     hit: Hit | None = None  # with a query; null when only the title or the project matches
+    host: str | None = None  # null on this machine
 
 
 class IndexProgress(Wire, frozen=True):
@@ -39,6 +40,7 @@ class ConversationList(Wire, frozen=True):
     conversations: list[Conversation]  # newest first
     total: int  # before `limit`
     index: IndexProgress
+    unreached: list[str] = []  # the hosts whose conversations are missing from it
 
 
 class ListParams(Params, frozen=True):

@@ -60,6 +60,7 @@ class ProjectFolder(Wire, frozen=True):
 class MediaChunk(Wire, frozen=True):
     type: str  # the media type
     size: int  # of the whole
+    version: int  # changes with the content
     data: bytes  # base64; up to 512 kB from `offset`
 
 

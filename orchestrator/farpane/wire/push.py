@@ -66,3 +66,16 @@ class PresenceParams(Params, frozen=True):
 
 class ConfirmParams(Params, frozen=True):
     receipt: str
+
+
+class SessionOccasion(Wire, frozen=True):
+    """Something that a push could tell of."""
+
+    session: str
+    kind: Literal["dialog", "turn"]
+    at: int  # also names it, among that session's occasions
+    due: bool  # false while it is held, as for someone typing at the desk
+
+
+class Occasions(Wire, frozen=True):
+    occasions: list[SessionOccasion]

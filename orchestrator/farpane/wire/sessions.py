@@ -4,6 +4,7 @@ from typing import Literal
 
 from farpane.wire.base import SessionParams, Wire
 from farpane.wire.dialogs import Dialog, Obstacle
+from farpane.wire.hosts import HostState
 
 Status = Literal["blocked", "working", "idle", "unknown"]
 
@@ -51,6 +52,7 @@ class Session(Wire, frozen=True):
     identifiable: bool = False  # `session.identify` can find its conversation
     controls: Controls = Controls()
     attach: str = ""  # the shell command that shows this pane at the desk
+    host: str | None = None  # null on this machine
 
 
 class BackendState(Wire, frozen=True):
@@ -61,7 +63,8 @@ class BackendState(Wire, frozen=True):
 
 class SessionList(Wire, frozen=True):
     sessions: list[Session]
-    backends: list[BackendState]
+    backends: list[BackendState]  # this machine's
+    hosts: list[HostState] = []
 
 
 class SessionChanged(Wire, frozen=True):

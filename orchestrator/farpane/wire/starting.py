@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from farpane.wire.base import Params, SessionParams, Wire
+from farpane.wire.hosts import HostParams
 from farpane.wire.sessions import BackendState, Session
 
 
@@ -55,6 +56,7 @@ class LaunchParams(Params, frozen=True, kw_only=True):
 
 
 class StartParams(LaunchParams, frozen=True, kw_only=True):
+    host: str | None = None  # null: this machine
     cwd: str
     agent: str  # with a profile, the profile's agent
     worktree: str | None = None  # a new branch, to check out in a new git worktree of `cwd`
@@ -62,12 +64,12 @@ class StartParams(LaunchParams, frozen=True, kw_only=True):
     id: Annotated[str, Meta(min_length=1, max_length=128)] | None = None
 
 
-class BrowseParams(Params, frozen=True):
+class BrowseParams(HostParams, frozen=True, kw_only=True):
     path: str
     prefix: str = ""  # only names that begin so, in any case. Hidden folders show only for a prefix of "."
 
 
-class PinParams(Params, frozen=True):
+class PinParams(HostParams, frozen=True, kw_only=True):
     path: str
     pinned: bool
 

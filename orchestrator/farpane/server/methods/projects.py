@@ -53,4 +53,6 @@ async def made_media(call: Call, params: ConversationParams) -> MadeMedia:
 async def read_media(call: Call, params: MediaParams) -> MediaChunk:
     media = await media_of(call.services, params)
     with media.file:
-        return MediaChunk(media.type, media.size, await run_sync(media.read, params.offset, CHUNK))
+        return MediaChunk(
+            media.type, media.size, media.version, await run_sync(media.read, params.offset, CHUNK)
+        )

@@ -4,7 +4,8 @@ from anyio.to_thread import run_sync
 
 from farpane.agents.registry import AGENTS
 from farpane.server.calls import Call, method
-from farpane.wire.base import Done, Params, SessionParams
+from farpane.wire.base import Done, SessionParams
+from farpane.wire.hosts import HostParams
 from farpane.wire.starting import (
     AgentChoice,
     BrowseParams,
@@ -37,7 +38,7 @@ async def close(call: Call, params: SessionParams) -> Done:
 
 
 @method("start.options", writes=False)
-async def options(call: Call, params: Params) -> StartOptions:
+async def options(call: Call, params: HostParams) -> StartOptions:
     services = call.services
     live, survey = await services.roster.list(), await services.chronicle.survey()
     latest = [each.cwd for each in live.sessions] + [each.outline.cwd for each in survey.entries.values()]
