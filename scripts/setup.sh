@@ -108,21 +108,41 @@ need_voice() {
     say "The model could not be fetched, so the tests that need it will be skipped"
 }
 
+# unpack PACKAGE: a server's files in .tools/PACKAGE, and its libraries. Installing it would also start it.
+unpack() {
+  say "Unpacking $1 from its apt package, in .tools"
+  mkdir -p "$tools/$1" "$tools/bin"
+  (
+    cd "$tools/$1"
+    apt-get download -qq "$1" 2>/dev/null || { as_root apt-get update -qq && apt-get download -qq "$1"; }
+    for library in $(dpkg-deb --field ./*.deb Depends | tr , '\n' | awk '$1 ~ /^lib/ { print $1 }'); do
+      need_deb "$library"
+    done
+    dpkg-deb --extract ./*.deb . && rm ./*.deb
+  ) >&2
+}
+
+need_deb() { dpkg-query --status "$1" 2>/dev/null | grep -q '^Status: .* installed' || install_packages "$1"; }
+
 need_nginx() {
   have nginx && return
   if ! have apt-get; then
     install_packages nginx
     return
   fi
-  # Installing the package would also start a web server on port 80.
-  say "Unpacking nginx from its apt package, in .tools"
-  mkdir -p "$tools/nginx" "$tools/bin"
-  (
-    cd "$tools/nginx"
-    apt-get download -qq nginx 2>/dev/null || { as_root apt-get update -qq && apt-get download -qq nginx; }
-    dpkg-deb --extract nginx_*.deb . && rm nginx_*.deb
-  ) >&2
+  unpack nginx
   ln -sf ../nginx/usr/sbin/nginx "$tools/bin/nginx"
+}
+
+need_ssh() {
+  # macOS comes with both ends.
+  have apt-get || return 0
+  have ssh || install_packages openssh-client
+  need_deb libnss-wrapper
+  need_deb libuid-wrapper
+  have sshd && return
+  unpack openssh-server
+  ln -sf ../openssh-server/usr/sbin/sshd "$tools/bin/sshd"
 }
 
 need_test_rig() {
@@ -138,4 +158,5 @@ need_test_rig() {
   need_chromium
   have openssl || install_packages openssl
   need_nginx
+  need_ssh
 }
