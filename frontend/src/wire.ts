@@ -533,6 +533,10 @@ export interface ResumeParams {
   id?: string | null;
 }
 
+export interface RetryParams {
+  name?: string | null;
+}
+
 export interface Run {
   text: string;
   fg?: number | string | null;
@@ -711,7 +715,7 @@ export interface Methods {
   "dictation.transcribe": { params: DictateParams; result: Dictated };
   "folders.list": { params: BrowseParams; result: Subfolders };
   "hosts.greet": { params: Record<string, never>; result: Greeting };
-  "hosts.retry": { params: Record<string, never>; result: HostList };
+  "hosts.retry": { params: RetryParams; result: HostList };
   "index.rebuild": { params: Record<string, never>; result: Record<string, never> };
   "index.watch": { params: Record<string, never>; result: IndexProgress };
   "lock.now": { params: Record<string, never>; result: Record<string, never> };
@@ -719,10 +723,12 @@ export interface Methods {
   "media.read": { params: MediaParams; result: MediaChunk };
   "message.dismiss": { params: MessageParams; result: Receipt };
   "message.edit": { params: EditParams; result: Receipt };
+  "message.get": { params: MessageParams; result: MessageChanged };
   "message.retry": { params: MessageParams; result: Receipt };
   "message.send": { params: SendParams; result: Receipt };
   "message.steer": { params: MessageParams; result: Receipt };
   "messages.watch": { params: Record<string, never>; result: MessageList };
+  "occasions.watch": { params: Record<string, never>; result: Occasions };
   "passkey.remove": { params: Record<string, never>; result: Record<string, never> };
   "ping": { params: Record<string, never>; result: Record<string, never> };
   "project.changes": { params: ProjectParams; result: Changes };

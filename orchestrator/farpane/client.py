@@ -34,7 +34,7 @@ class Client:
         try:
             self.socket.sendall(json.dumps(request).encode() + b"\n")
         except ConnectionError:
-            raise _lost() from None
+            raise lost() from None
         while "method" in (message := self._receive()):
             self._unread.append(message)
         if error := message.get("error"):
@@ -51,9 +51,9 @@ class Client:
         try:
             line = self._lines.readline()
         except ConnectionError:
-            raise _lost() from None
+            raise lost() from None
         if not line.endswith(b"\n"):
-            raise _lost()
+            raise lost()
         message: dict[str, Any] = json.loads(line)
         return message
 
@@ -73,5 +73,5 @@ def connect(folder: Path | None = None) -> Client:
     return Client(connection)
 
 
-def _lost() -> Refusal:
+def lost() -> Refusal:
     return Refusal("connection_lost", "Farpane closed the connection. It may have stopped.")

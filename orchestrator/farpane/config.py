@@ -74,6 +74,7 @@ class Config(Struct, frozen=True):
     ] = None
     push_hold: Annotated[float, Meta(ge=0, le=3600, description="a number of seconds from 0 to 3600")] = 10
     push_short_turn: Annotated[float, Meta(ge=0, description="a number of seconds, 0 or more")] = 30
+    push_offline_after: Annotated[float, Meta(ge=0, description="a number of seconds, 0 or more")] = 300
     connector_port: Annotated[int, Meta(ge=1, le=65535, description="a number from 1 to 65535")] = 8278
     connector_url: Annotated[
         _Url | None, Meta(description='a URL with no path, such as "https://mcp.example.com"')

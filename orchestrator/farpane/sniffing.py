@@ -19,6 +19,7 @@ _SIGNATURES = {
     "video/webm": rb"\x1a\x45\xdf\xa3",
     SVG: rb"(?:\xef\xbb\xbf)?\s*(?:<[?!][^>]*>\s*)*<svg[\s>]",
 }
+MEDIA_TYPES = _SIGNATURES.keys()
 _NAME = re.compile(
     r".*\.(?:png|jpe?g|gif|webp|avif|svg|(?P<video>mp4|m4v|mov|webm))", re.IGNORECASE | re.DOTALL
 )

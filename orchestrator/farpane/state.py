@@ -1,5 +1,6 @@
 """The one SQLite file that holds what Farpane remembers."""
 
+import logging
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -53,6 +54,10 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             name TEXT PRIMARY KEY COLLATE NOCASE, path TEXT NOT NULL UNIQUE, network INTEGER NOT NULL
         )""",
         "CREATE TABLE homes (agent TEXT NOT NULL, path BLOB NOT NULL, PRIMARY KEY (agent, path))",
+        """CREATE TABLE hosts (
+            name TEXT PRIMARY KEY, destination TEXT NOT NULL, program TEXT NOT NULL, added REAL NOT NULL,
+            memory BLOB NOT NULL
+        )""",
         "CREATE TABLE names (id TEXT PRIMARY KEY, name TEXT NOT NULL)",
         "CREATE TABLE profiles (conversation TEXT PRIMARY KEY, name TEXT NOT NULL)",
         "CREATE TABLE pins (path TEXT PRIMARY KEY)",
@@ -65,6 +70,8 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
     ),
 )
 BUSY_SECONDS = 5
+
+log = logging.getLogger(__name__)
 
 
 def open_state(folder: Path) -> sqlite3.Connection:
@@ -119,6 +126,16 @@ def explained(folder: Path | None = None) -> Iterator[None]:
             case sqlite3.SQLITE_BUSY:
                 raise Refusal("state_busy", f"{state} is locked by another program. Try again.") from error
         raise
+
+
+@contextmanager
+def surviving() -> Iterator[None]:
+    """For work in the background, where a full disk must not stop the server."""
+    try:
+        with explained():
+            yield
+    except Refusal as refusal:
+        log.warning("%s", refusal.message)
 
 
 def _prepare(state: sqlite3.Connection, path: Path) -> None:

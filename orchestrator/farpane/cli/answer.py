@@ -1,5 +1,6 @@
 """`farpane answer`. An answer always names the showing of a dialog that someone has read."""
 
+import shlex
 import sys
 from typing import Any
 
@@ -34,7 +35,7 @@ def answer(session: str, option: str | None, seen: str | None, text: str | None)
             if not dialog["options"]:
                 raise Refusal("unreadable", f"Answer this one in its pane: `farpane attach {found['id']}`.")
             if not (sys.stdin.isatty() and sys.stdout.isatty()):
-                how = f"farpane answer {found['id']} OPTION --dialog {dialog['id']}"
+                how = f"farpane answer {found['id']} OPTION --dialog {shlex.quote(one_line(dialog['id']))}"
                 if option is not None:
                     raise click.UsageError(f"Nothing was pressed. Name the dialog that you mean: {how}")
                 click.echo(f"\nTo answer: {how}")
@@ -76,6 +77,6 @@ def _option(dialog: Json, word: str) -> Json:
     options: list[Json] = dialog["options"]
     found = [each for each in options if word.casefold() in (each["id"], each["label"].casefold())]
     if len(found) != 1:
-        ids = ", ".join(each["id"] for each in options)
+        ids = one_line(", ".join(each["id"] for each in options))
         raise Refusal("unknown_option", f"{word!r} does not name exactly one option. Their ids are {ids}.")
     return found[0]

@@ -21,7 +21,7 @@ def attach(session: str | None) -> None:
     if not sys.stdin.isatty():
         raise Refusal("no_terminal", f"Attaching needs a terminal. In one, run: {found['attach']}")
     command, environment = shlex.split(found["attach"]), dict(os.environ)
-    if found["backend"] == "tmux" and (inside := environment.pop("TMUX", None)):
+    if found["backend"] == "tmux" and not found["host"] and (inside := environment.pop("TMUX", None)):
         socket = command[2] if command[1] == "-S" else f"/tmp/tmux-{os.getuid()}/default"
         # Inside the pane's own server, attaching would show the terminal to itself.
         if os.path.realpath(inside.rsplit(",", 2)[0]) == os.path.realpath(socket):

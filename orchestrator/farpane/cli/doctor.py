@@ -57,5 +57,6 @@ def _from_server() -> Iterator[Finding]:
         return
     yield Finding("ok", "server", f"Running, at {running_url(state_folder())}.")
     yield from checkup.backends(listing["backends"])
-    yield from checkup.bindings(listing["sessions"])
+    yield from checkup.bindings([session for session in listing["sessions"] if not session["host"]])
+    yield from checkup.hosts(listing["hosts"])
     yield from checkup.push(devices)

@@ -19,6 +19,9 @@ def ls(as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(listing))
         return
+    for host in listing["hosts"]:
+        if host["message"]:
+            click.echo(host["message"], err=True)
     if not listing["sessions"]:
         click.echo("No agent is running in a pane.", err=True)
         return

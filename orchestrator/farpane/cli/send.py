@@ -25,7 +25,12 @@ def send(session: str, message: tuple[str, ...], id: str | None, steer: bool, wa
     with connect() as client:
         session = named(client.call("sessions.list")["sessions"], session)["id"]
         client.call("messages.watch")
-        receipt = client.call("message.send", session=session, id=id, text=text, steer=steer)
+        try:
+            receipt = client.call("message.send", session=session, id=id, text=text, steer=steer)
+        except Refusal as refusal:
+            if refusal.reason not in ("link_lost", "connection_lost"):
+                raise
+            raise Refusal(refusal.reason, f"{refusal.message} It is safe to repeat with --id {id}.") from None
         changes = (params["message"] for _, params in client.notifications())
         ours = (each for each in changes if (each["session"], each["id"]) == (session, id))
         while wait and receipt["state"] in ("queued", "sent"):

@@ -95,6 +95,12 @@ def bindings(sessions: Sequence[Json]) -> Iterator[Finding]:
         yield Finding("note", "session", f"{which}: {session['note'] or 'Its screen cannot be read.'} {fix}")
 
 
+def hosts(states: Sequence[Json]) -> Iterator[Finding]:
+    for host in states:
+        level: Literal["FAIL", "ok"] = "FAIL" if host["message"] else "ok"
+        yield Finding(level, "host", host["message"] or f"{host['name']} is {host['state']}.")
+
+
 def push(devices: Sequence[Json]) -> Iterator[Finding]:
     if not devices:
         yield Finding("note", "push", "No phone is paired. Run `farpane pair`.")

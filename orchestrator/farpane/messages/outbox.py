@@ -43,6 +43,9 @@ class Outbox:
     def undelivered(self) -> list[Message]:
         return [letter.message() for letter in self._store.open()]
 
+    def message(self, session: str, id: str) -> Message:
+        return self._find(session, id).message()
+
     async def send(
         self, session: str, id: str, text: str, *, steer: bool = False, attachments: Sequence[str] = ()
     ) -> Receipt:

@@ -1,10 +1,12 @@
 """What a push says: the project, never the work. Pure."""
 
+import hashlib
 import json
 from collections.abc import Sequence
 
 from msgspec import Struct
 
+from farpane.wire.hosts import HostState
 from farpane.wire.sessions import Session
 
 TTL = 6 * 3600  # how long a service keeps a push for a phone that is off. Apple refuses 0
@@ -22,14 +24,14 @@ class Notice(Struct, frozen=True):
     title: str
     body: str
     path: str
-    # A push replaces any with the same tag, at the service and on the device.
-    # As a Topic it must be base64url of at most 32 characters, and for Apple not 4n+1 of them.
-    tag: str
+    tag: str  # a push replaces any with the same tag, at the service and on the device
     receipt: str | None = None  # for the service worker to hand back
 
     @property
     def headers(self) -> dict[str, str]:
-        return {"TTL": str(TTL), "Urgency": "high", "Topic": self.tag}
+        # A Topic must be base64url of at most 32 characters, and for Apple not 4n+1 of them.
+        topic = hashlib.sha256(self.tag.encode()).hexdigest()[:32]
+        return {"TTL": str(TTL), "Urgency": "high", "Topic": topic}
 
     def payload(self, origin: str, badge: int) -> str:
         notification = {
@@ -46,22 +48,30 @@ class Notice(Struct, frozen=True):
 def needs_you(session: Session) -> Notice:
     asks = _ASKS.get(session.dialog.kind if session.dialog else "", "is waiting")
     body = f"{_short(session.agent_label)} {asks}."
-    return Notice(f"{_short(session.project)} needs you", body, f"/#/session/{session.id}", session.id)
+    return Notice(f"{_where(session)} needs you", body, f"/#/session/{session.id}", session.id)
 
 
 def finished(sessions: Sequence[Session]) -> Notice:
     first, *others = sessions
     if not others:
         body = f"{_short(first.agent_label)} is ready for more."
-        return Notice(f"{_short(first.project)} has finished", body, f"/#/session/{first.id}", "finished")
-    names = list(dict.fromkeys(_short(session.project) for session in sessions))
+        return Notice(f"{_where(first)} has finished", body, f"/#/session/{first.id}", "finished")
+    names = list(dict.fromkeys(map(_where, sessions)))
     more = f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
     body = ", ".join(names[:_MOST_NAMES]) + more
     return Notice(f"{len(sessions)} sessions have finished", body, "/#/", "finished")
 
 
+def unreachable(host: HostState) -> Notice:
+    return Notice(f"{host.name} is unreachable", "Its sessions cannot call you.", "/#/", f"{host.name}:")
+
+
 def trial(receipt: str) -> Notice:
     return Notice("Farpane", "Notifications reach this device.", "/#/settings", "test", receipt)
+
+
+def _where(session: Session) -> str:
+    return _short(session.project) + (f" on {session.host}" if session.host else "")
 
 
 def _short(name: str) -> str:

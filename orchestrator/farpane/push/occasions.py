@@ -4,14 +4,15 @@ Times are seconds since the epoch, because a Course is stored and goes on after 
 """
 
 import hashlib
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from farpane.agents.reading import Shown
 from farpane.terminal.wrapping import squash
-from farpane.wire.sessions import Status
+from farpane.wire.hosts import HostState
+from farpane.wire.sessions import Session, Status
 
 PROMPT_LAG = 5.0  # how long after a message is sent its turn may be seen to begin
 
@@ -40,8 +41,15 @@ class Wait(Struct, frozen=True):
 
 
 class Occasion(Struct, frozen=True):
-    kind: Literal["dialog", "turn"]
+    kind: Literal["dialog", "turn", "offline"]
     at: float  # also names it, among one session's occasions
+
+
+class Owed(NamedTuple):
+    id: str
+    about: Session | HostState
+    occasion: Occasion
+    due: float  # when it may be pushed
 
 
 class Course(Struct, frozen=True):
@@ -51,6 +59,7 @@ class Course(Struct, frozen=True):
     wait: Wait | None = None
     began: float | None = None  # the turn under way
     prompted: float | None = None  # when the outbox last sent it a message
+    reported: int | None = None  # for another machine's session: that machine's name for the occasion
 
     def after(self, status: Status, wait: Wait | None, now: float, short_turn: float) -> "Course":
         if status == "blocked" and wait:

@@ -9,6 +9,7 @@ import anyio
 
 from farpane.access.devices import Device
 from farpane.config import Config
+from farpane.machines.fleet import Fleet
 from farpane.push import notices
 from farpane.push.gateway import Gateway
 from farpane.push.notifier import Notifier
@@ -22,12 +23,16 @@ CONFIRMATION = 8  # seconds that a test waits for the device
 
 class Push:
     def __init__(
-        self, state: sqlite3.Connection, roster: Roster, config: Config, environ: Mapping[str, str]
+        self,
+        state: sqlite3.Connection,
+        roster: Roster,
+        fleet: Fleet,
+        config: Config,
+        environ: Mapping[str, str],
     ) -> None:
         self._store = Store(state)
-        self._roster = roster
         self._gateway = Gateway(self._store, config, environ)
-        self.notifier = Notifier(self._store, self._gateway, roster, config)
+        self.notifier = Notifier(self._store, self._gateway, roster, fleet, config)
         self._trials: dict[str, tuple[str, anyio.Event]] = {}  # by device: its last test
 
     async def key(self) -> str:
@@ -75,7 +80,7 @@ class Push:
         self.notifier.bell.ring()
 
     def mute(self, session: str, muted: bool) -> None:
-        self._store.mute(self._roster.session(session).id, muted)
+        self._store.mute(session, muted)
         self.notifier.bell.ring()
 
     async def test(self, device: Device) -> PushOutcome:

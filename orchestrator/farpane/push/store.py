@@ -22,7 +22,7 @@ class Recipient(Struct, frozen=True):
     outcome: PushOutcome | None = None
 
     def is_owed(self, session: str, occasion: Occasion) -> bool:
-        wanted = self.dialogs if occasion.kind == "dialog" else self.turns
+        wanted = self.turns if occasion.kind == "turn" else self.dialogs
         return wanted and occasion.at > self.seen and self.told.get(session) != occasion.at
 
 

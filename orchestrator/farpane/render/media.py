@@ -9,6 +9,7 @@ from urllib.parse import quote, urlencode
 from farpane.render.text import escape
 from farpane.sniffing import named_as_video
 
+PREFIX = "/media?"
 MAX_SHOWN = 24
 # Joins a conversation's id and a call's into the id of the subagent's run that the call began.
 RUN = "~"
@@ -29,7 +30,7 @@ class Attached(NamedTuple):
 
 
 def address(**query: str | int) -> str:
-    return "/media?" + urlencode(query, safe="/", quote_via=quote)
+    return PREFIX + urlencode(query, safe="/", quote_via=quote)
 
 
 def gallery(elements: Iterable[str]) -> str:

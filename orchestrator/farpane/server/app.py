@@ -27,6 +27,7 @@ from farpane.server.calls import Method
 from farpane.server.gate import Gate, refusal_response
 from farpane.server.local import serve_locally
 from farpane.server.routes import ROUTES, AppState, Parts
+from farpane.server.routing import routed
 from farpane.server.rpc import INTERNAL, TOO_LARGE, Dispatcher, log_failure
 from farpane.server.signing_in import SIGNING_IN
 from farpane.server.static import StaticFiles
@@ -55,7 +56,7 @@ def create_app(
     static: Traversable,
 ) -> ASGIApp:
     access = Access(state, state_folder)
-    methods = {name: audited(name, method, access.scribe) for name, method in methods.items()}
+    methods = {name: audited(name, routed(name, method), access.scribe) for name, method in methods.items()}
     parts = Parts(Hosts(config), access, StaticFiles(static), Dispatcher(methods))
 
     def notice_marker(path: Path) -> None:

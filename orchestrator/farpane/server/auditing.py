@@ -37,6 +37,6 @@ def describe(services: "Services", device: str, action: str, params: Params) -> 
     with suppress(Refusal):  # the call will refuse in the same way
         if isinstance(params, DeviceParams):
             act.subject = services.access.devices.with_id(params.device).name
-        elif (id := getattr(params, "session", None)) and (session := services.roster.session(id).described):
+        elif (id := getattr(params, "session", None)) and (session := services.session(id)):
             act.session, act.subject = session.id, session.project
     return act

@@ -29,6 +29,7 @@ class Call:
     services: "Services"
     watcher: Watcher
     device: Device
+    relayed: bool = False  # passed on by another machine's Farpane
 
 
 @dataclass(frozen=True, slots=True)

@@ -36,6 +36,7 @@ class Connection:
         self._backlog = Backlog(lambda: self._end(TOO_SLOW))
         self._traffic = anyio.create_task_group()
         self._farewell: Farewell | None = None
+        self._sources = 1  # of frames to send: each call in flight, and the reader
 
     async def serve(self, *doubts: Feed[None]) -> None:
         """The client is admitted anew for each frame, and on any news from `doubts`."""
@@ -66,12 +67,21 @@ class Connection:
                 if not (device := self._admit_or_end()):
                     break
                 watcher = SocketWatcher(self._watches, self._backlog, self._encode)
+                self._sources += 1
                 calls.start_soon(self._call, frame, watcher, device)
                 await checkpoint()  # so that a burst of quick calls is answered as it is read
-        self._end()
+        # A client that has only shut its sending side is still owed its answers.
+        self._watches.close()
+        self._dry_up()
 
     async def _call(self, frame: bytes, watcher: SocketWatcher, device: Device) -> None:
         watcher.respond(await self._answer(frame, watcher, device))
+        self._dry_up()
+
+    def _dry_up(self) -> None:
+        self._sources -= 1
+        if not self._sources:
+            self._backlog.finish()
 
     async def _write(self) -> None:
         with suppress(EOFError):

@@ -50,7 +50,10 @@ _STATUS = {
     "rate_limited": 429,
     "invalid_params": 400,
     "invalid_request": 400,
+    "mixed_hosts": 400,
     "dictation_missing": 501,
+    "host_offline": 503,
+    "link_lost": 503,
 }
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "

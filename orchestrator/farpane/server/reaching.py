@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from farpane.server.services import Services
 
 OPAQUE = "application/octet-stream"
+CHUNK = 512_000  # as base64, this fits in a frame
 
 
 class Media(NamedTuple):

@@ -10,8 +10,9 @@ import traceback
 import warnings
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 
@@ -54,6 +55,7 @@ class _Request(_Identified, kw_only=True):
     jsonrpc: Literal["2.0"]
     method: str
     params: dict[str, Any] | list[Any] | None = None
+    via: Annotated[str, msgspec.Meta(max_length=400)] | None = None  # the device, when a machine passes it on
 
 
 class Dispatcher:
@@ -77,10 +79,14 @@ class Dispatcher:
 
     async def _answer_one(self, call: Call, request: Any) -> object:
         try:
-            name = msgspec.convert(request, _Request).method
+            checked = msgspec.convert(request, _Request)
         except msgspec.ValidationError as error:
             refusal = Refusal("invalid_request", f"That is not a JSON-RPC 2.0 request. {error}.")
             return _failure(refusal, _id_in(msgspec.json.encode(request)))
+        name = checked.method
+        # Only by the Unix socket, so that no phone or token can sign the audit trail with another's name.
+        if checked.via is not None and call.device.kind == "local":
+            call = replace(call, device=call.device._replace(name=checked.via), relayed=True)
 
         async def run(*positional: object, **named: object) -> Result:
             try:

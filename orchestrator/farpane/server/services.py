@@ -19,6 +19,8 @@ from farpane.history.homes import Homes
 from farpane.history.notes import Notes
 from farpane.history.search import Search
 from farpane.locations import state_folder
+from farpane.machines.addresses import Addresses
+from farpane.machines.fleet import Fleet
 from farpane.messages.outbox import Outbox
 from farpane.push.service import Push
 from farpane.server.access import Access
@@ -27,6 +29,7 @@ from farpane.sessions.roster import Roster
 from farpane.starting.launch import Launcher
 from farpane.starting.places import Places
 from farpane.starting.starter import Starter
+from farpane.wire.sessions import Session
 from farpane_backends.registry import multiplexers
 
 
@@ -42,6 +45,11 @@ class Services:
     places: Places
     push: Push
     consents: Consents
+    fleet: Fleet
+
+    def session(self, id: str) -> Session | None:
+        """On any machine. None until its first look."""
+        return self.fleet.session(id) or self.roster.session(id).described
 
 
 @asynccontextmanager
@@ -56,7 +64,8 @@ async def run_services(config: Config, state: sqlite3.Connection, access: Access
         launcher = Launcher(roster, state_folder(), os.environ)
         starter = Starter(config, AGENTS, launcher, roster, chronicle, outbox)
         places = Places(state, config.allowed_roots)
-        push = Push(state, roster, config, os.environ)
+        fleet = Fleet(Addresses(state), tasks)
+        push = Push(state, roster, fleet, config, os.environ)
         consents = Consents(state, state_folder())
         outbox.changes.listen(push.notifier.notice_message)
         access.revocations.listen(push.notifier.bell.ring)
@@ -69,7 +78,17 @@ async def run_services(config: Config, state: sqlite3.Connection, access: Access
         tasks.start_soon(push.notifier.run)
         try:
             yield Services(
-                config, access, roster, starter, outbox, conversations, chronicle, places, push, consents
+                config,
+                access,
+                roster,
+                starter,
+                outbox,
+                conversations,
+                chronicle,
+                places,
+                push,
+                consents,
+                fleet,
             )
         finally:
             tasks.cancel_scope.cancel()

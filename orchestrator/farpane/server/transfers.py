@@ -1,4 +1,4 @@
-"""The HTTP routes that carry bytes. Each is a shell over what an RPC method also calls.
+"""The HTTP routes that carry bytes. Each is a shell over RPC methods, and so reaches any machine.
 
 All need a device. A refusal is a status of 400 or more with the body `{reason, message}`.
 
@@ -20,30 +20,39 @@ GET /media?conversation=ID&item=ID&image=N
 
 import re
 from collections.abc import AsyncIterator
-from typing import TypeVar
+from contextlib import suppress
+from typing import TypeVar, cast
 
 import anyio
 import msgspec
-from anyio.to_thread import run_sync
 from litestar import Response, get, post
 from litestar.response import Stream
+from msgspec.structs import replace
 
-from farpane import uploads
 from farpane.access.trail import recorded
 from farpane.composing import dictation
-from farpane.projects.project import Project
 from farpane.refusal import Refusal
 from farpane.server.auditing import describe
-from farpane.server.reaching import OPAQUE, Media, describe_upload, media_of, project_of
+from farpane.server.calls import METHODS, Call
+from farpane.server.reaching import CHUNK, OPAQUE
 from farpane.server.routes import AppState, HttpRequest
-from farpane.sniffing import SVG
-from farpane.wire.base import Params
-from farpane.wire.composing import BeginUploadParams, Dictated, Uploaded
-from farpane.wire.projects import MediaParams
+from farpane.server.routing import routed
+from farpane.server.watches import PostWatcher
+from farpane.sniffing import MEDIA_TYPES, SVG
+from farpane.wire.base import Done, Params, Wire
+from farpane.wire.composing import (
+    AppendUploadParams,
+    BeginUploadParams,
+    DeleteUploadsParams,
+    Dictated,
+    UploadBegun,
+    Uploaded,
+    UploadParams,
+)
+from farpane.wire.projects import MediaChunk, MediaParams
 
 P = TypeVar("P", bound=Params)
-
-CHUNK = 256_000
+R = TypeVar("R", bound=Wire)
 
 _RANGE = re.compile(r"bytes=([0-9]{0,18})-([0-9]{0,18})")
 # Another site's form can send a cookie, but only with one of these types.
@@ -55,26 +64,32 @@ _MEDIA_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src
 @post("/uploads", status_code=200, request_max_body_size=None)
 async def upload(request: HttpRequest, state: AppState) -> Uploaded:
     _refuse_forms(request)
-    params = _query(request, BeginUploadParams)
-    services = state.parts.services
+    params = replace(_query(request, BeginUploadParams), size=request.content_length)
+    call = _call(request, state)
     with recorded(
-        describe(services, request.auth.device.name, "upload", params), services.access.scribe.record
+        describe(call.services, call.device.name, "upload", params), call.services.access.scribe.record
     ):
-        return await _store(request, await project_of(services, params), params)
+        id = (await _ask(call, "upload.begin", params, UploadBegun)).id
+        try:
+            offset = 0
+            async for chunk in _in_chunks(request.stream()):
+                await _ask(call, "upload.append", AppendUploadParams(id, offset, chunk), Done)
+                offset += len(chunk)
+            return await _ask(call, "upload.finish", UploadParams(id), Uploaded)
+        except BaseException:
+            with anyio.CancelScope(shield=True), suppress(Refusal):
+                await _ask(call, "uploads.delete", DeleteUploadsParams((id,)), Done)
+            raise
 
 
-async def _store(request: HttpRequest, project: Project, params: BeginUploadParams) -> Uploaded:
-    id = await run_sync(uploads.begin_upload, project.root, params.name, request.content_length)
-    try:
-        offset = 0
-        async for chunk in request.stream():
-            await run_sync(uploads.append_upload, id, offset, chunk)
-            offset += len(chunk)
-        return describe_upload(await run_sync(uploads.finish_upload, id))
-    except BaseException:
-        with anyio.CancelScope(shield=True):
-            await run_sync(uploads.delete_upload, id)
-        raise
+async def _in_chunks(body: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+    held = bytearray()
+    async for piece in body:
+        held += piece
+        while len(held) >= CHUNK:
+            yield bytes(held[:CHUNK])
+            del held[:CHUNK]
+    yield bytes(held)
 
 
 @post("/dictation", status_code=200, request_max_body_size=None)
@@ -90,10 +105,12 @@ async def dictate(request: HttpRequest, state: AppState) -> Dictated:
 
 @get("/media")
 async def media(request: HttpRequest, state: AppState) -> Response[bytes] | Stream:
-    found = await media_of(state.parts.services, _query(request, MediaParams))
+    call, params = _call(request, state), replace(_query(request, MediaParams), offset=0)
+    found = await _ask(call, "media.read", params, MediaChunk)
+    kind = found.type if found.type in MEDIA_TYPES else OPAQUE  # another machine may name any
     headers = {
         "content-security-policy": _MEDIA_POLICY,
-        "content-disposition": "attachment" if found.type in (SVG, OPAQUE) else "inline",
+        "content-disposition": "attachment" if kind in (SVG, OPAQUE) else "inline",
         "cache-control": "private, no-cache",
         "accept-ranges": "bytes",
         "etag": (etag := f'"{found.size:x}-{found.version:x}"'),
@@ -109,11 +126,9 @@ async def media(request: HttpRequest, state: AppState) -> Response[bytes] | Stre
             headers["content-range"] = f"bytes {part.start}-{part.stop - 1}/{found.size}"
         sent = part or range(found.size)
         headers["content-length"] = str(len(sent))
-        return Stream(
-            _chunks(found, sent), status_code=206 if part else 200, headers=headers, media_type=found.type
-        )
-    found.file.close()
-    return Response(b"", status_code=status, headers=headers, media_type=found.type)
+        chunks = _chunks(call, params, found, sent)
+        return Stream(chunks, status_code=206 if part else 200, headers=headers, media_type=kind)
+    return Response(b"", status_code=status, headers=headers, media_type=kind)
 
 
 def _range(header: str, size: int) -> range | None:
@@ -127,10 +142,24 @@ def _range(header: str, size: int) -> range | None:
     return range(int(first), min(int(last) + 1, size) if last else size)
 
 
-async def _chunks(media: Media, part: range) -> AsyncIterator[bytes]:
-    with media.file:
-        for offset in part[::CHUNK]:
-            yield await run_sync(media.read, offset, min(CHUNK, part.stop - offset))
+async def _chunks(call: Call, params: MediaParams, first: MediaChunk, part: range) -> AsyncIterator[bytes]:
+    """It stops short if the file changes or goes, which the client can tell by Content-Length."""
+    with suppress(Refusal):
+        while part:
+            at = replace(params, offset=part.start)
+            chunk = await _ask(call, "media.read", at, MediaChunk) if part.start else first
+            if chunk.version != first.version or not chunk.data:
+                return
+            yield chunk.data[: len(part)]
+            part = part[len(chunk.data) :]
+
+
+def _call(request: HttpRequest, state: AppState) -> Call:
+    return Call(state.parts.services, PostWatcher(), request.auth.device)
+
+
+async def _ask(call: Call, name: str, params: Params, result: type[R]) -> R:
+    return cast(R, await routed(name, METHODS[name]).handler(call, params))
 
 
 def _query(request: HttpRequest, kind: type[P]) -> P:

@@ -18,6 +18,7 @@ class Backlog:
         self._frames: deque[str] = deque()
         self._size = 0
         self._ready = asyncio.Event()
+        self._finished = False
 
     def reserve(self, frame: str) -> bool:
         """Count a frame against the limit. Checked before adding, so that one big result still passes."""
@@ -31,8 +32,15 @@ class Backlog:
         self._frames.append(reserved)
         self._ready.set()
 
+    def finish(self) -> None:
+        self._finished = True
+        self._ready.set()
+
     async def take(self) -> str:
+        """Raises EOFError once it is finished and empty."""
         while not self._frames:
+            if self._finished:
+                raise EOFError
             self._ready.clear()
             await self._ready.wait()
         frame = self._frames.popleft()

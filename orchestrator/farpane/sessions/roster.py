@@ -20,7 +20,7 @@ from farpane.sessions.lookout import Lookout
 from farpane.sessions.session import LiveSession
 from farpane.sessions.writer import Writer
 from farpane.wire.base import Wire
-from farpane.wire.sessions import SessionChanged, SessionList, SessionRemoved
+from farpane.wire.sessions import Session, SessionChanged, SessionList, SessionRemoved
 from farpane_backends.protocol import Multiplexer, Pane
 
 log = logging.getLogger(__name__)
@@ -30,6 +30,10 @@ Farewell = Callable[[str], Awaitable[None]]
 
 _SCAN_PATIENCE = 1.0  # a list does not wait longer than this for a hung backend
 _ORDER = ("blocked", "working", "idle", "unknown")
+
+
+def urgency(session: Session) -> tuple[int, int]:
+    return _ORDER.index(session.status), -session.since
 
 
 class Roster:
@@ -81,8 +85,7 @@ class Roster:
         if anyio.current_time() - self.discovery.last_scan > ATTENTIVE * 1.5:
             await self.survey()
         sessions = [session.described for session in self.sessions() if session.described]
-        sessions.sort(key=lambda session: (_ORDER.index(session.status), -session.since))
-        return SessionList(sessions, self.discovery.states)
+        return SessionList(sorted(sessions, key=urgency), self.discovery.states)
 
     def watch(self, listener: Callable[[Wire], None]) -> Cancel:
         self.discovery.bell.ring()

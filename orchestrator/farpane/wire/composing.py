@@ -46,7 +46,7 @@ class ProjectUploads(Wire, frozen=True):
 
 class UploadList(Wire, frozen=True):
     projects: list[ProjectUploads]  # largest first
-    unreached: list[str] = []  # the hosts whose uploads are missing from it
+    unreached: tuple[str, ...] = ()  # the hosts whose uploads are missing from it
 
 
 class UploadBegun(Wire, frozen=True):

@@ -40,7 +40,7 @@ class ConversationList(Wire, frozen=True):
     conversations: list[Conversation]  # newest first
     total: int  # before `limit`
     index: IndexProgress
-    unreached: list[str] = []  # the hosts whose conversations are missing from it
+    unreached: tuple[str, ...] = ()  # the hosts whose conversations are missing from it
 
 
 class ListParams(Params, frozen=True):

@@ -17,7 +17,7 @@ class HostState(Wire, frozen=True):
 
 
 class HostList(Wire, frozen=True):
-    hosts: list[HostState]  # by name
+    hosts: tuple[HostState, ...]  # by name
 
 
 class Greeting(Wire, frozen=True):
@@ -28,3 +28,7 @@ class Greeting(Wire, frozen=True):
 
 class HostParams(Params, frozen=True, kw_only=True):
     host: str | None = None  # null: this machine
+
+
+class RetryParams(Params, frozen=True):
+    name: str | None = None  # null: every host

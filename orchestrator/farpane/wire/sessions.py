@@ -64,7 +64,7 @@ class BackendState(Wire, frozen=True):
 class SessionList(Wire, frozen=True):
     sessions: list[Session]
     backends: list[BackendState]  # this machine's
-    hosts: list[HostState] = []
+    hosts: tuple[HostState, ...] = ()
 
 
 class SessionChanged(Wire, frozen=True):

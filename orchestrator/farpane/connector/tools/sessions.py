@@ -57,5 +57,7 @@ def _sessions(client: Client, workspace: Workspace) -> list[dict[str, Any]]:
     return [
         session
         for session in client.call("sessions.list")["sessions"]
-        if session["cwd"] and Path(os.path.realpath(session["cwd"])).is_relative_to(workspace.root)
+        if session["cwd"]
+        and not session["host"]
+        and Path(os.path.realpath(session["cwd"])).is_relative_to(workspace.root)
     ]

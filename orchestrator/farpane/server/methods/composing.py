@@ -58,7 +58,7 @@ async def begin_upload(call: Call, params: BeginUploadParams) -> UploadBegun:
     return UploadBegun(await run_sync(uploads.begin_upload, project.root, params.name, params.size))
 
 
-@method("upload.append")
+@method("upload.append", writes=False)  # its begin and its finish are audited
 async def append_upload(call: Call, params: AppendUploadParams) -> Done:
     await run_sync(uploads.append_upload, params.id, params.offset, params.data)
     return Done()

@@ -2,7 +2,7 @@
 
 from farpane.server.calls import Call, method
 from farpane.wire.base import Params
-from farpane.wire.messages import EditParams, MessageList, MessageParams, Receipt, SendParams
+from farpane.wire.messages import EditParams, MessageChanged, MessageList, MessageParams, Receipt, SendParams
 
 
 @method("message.send")
@@ -30,6 +30,11 @@ async def retry(call: Call, params: MessageParams) -> Receipt:
 @method("message.dismiss")
 async def dismiss(call: Call, params: MessageParams) -> Receipt:
     return call.services.outbox.dismiss(params.session, params.id)
+
+
+@method("message.get", writes=False)
+async def get(call: Call, params: MessageParams) -> MessageChanged:
+    return MessageChanged(call.services.outbox.message(params.session, params.id))
 
 
 @method("messages.watch", writes=False)

@@ -4,7 +4,7 @@ from anyio.to_thread import run_sync
 
 from farpane.projects import browsing, changes, diffs, made
 from farpane.server.calls import Call, method
-from farpane.server.reaching import media_of, project_of
+from farpane.server.reaching import CHUNK, media_of, project_of
 from farpane.wire.conversations import ConversationParams, MadeMedia
 from farpane.wire.projects import (
     Changes,
@@ -17,8 +17,6 @@ from farpane.wire.projects import (
     ProjectFolder,
     ProjectParams,
 )
-
-CHUNK = 512_000
 
 
 @method("project.changes", writes=False)

@@ -6,6 +6,7 @@ from farpane.wire.push import (
     ChooseParams,
     ConfirmParams,
     MuteParams,
+    Occasions,
     PresenceParams,
     PushKey,
     PushOutcome,
@@ -50,6 +51,7 @@ async def choose(call: Call, params: ChooseParams) -> Done:
 
 @method("push.mute")
 async def mute(call: Call, params: MuteParams) -> Done:
+    call.services.session(params.session)  # refuses one that has ended
     call.services.push.mute(params.session, params.muted)
     return Done()
 
@@ -76,3 +78,11 @@ async def send_test(call: Call, params: Params) -> PushOutcome:
 async def confirm(call: Call, params: ConfirmParams) -> Done:
     call.services.push.confirm(call.device, params.receipt)
     return Done()
+
+
+@method("occasions.watch", writes=False)
+async def watch_occasions(call: Call, params: Params) -> Occasions:
+    """For the machine that sends this one's pushes. Then sends `occasions.changed`."""
+    occasions, cancel = call.services.push.notifier.watch(call.watcher.notify)
+    call.watcher.keep("occasions", cancel)
+    return occasions

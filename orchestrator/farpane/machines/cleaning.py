@@ -1,0 +1,57 @@
+"""HTML from another machine, cut down to what `farpane.render` can write."""
+
+from collections.abc import Callable
+
+# The app's own classes are not among these, so that nothing can be dressed as one of its controls.
+_CLASSES = {
+    "a": "chip",
+    "button": "more",
+    "details": "thinking tool running done failed declined",
+    "div": "text command notice warning error body run prose media table diff source line same add del hunk",
+    "dl": "fields",
+    "li": "task active done",
+    "p": "cut",
+    "pre": "code output",
+    "span": "name subject stat chip deleted",
+    "td": "left center right",
+    "th": "left center right",
+    "ul": "tasks",
+}
+_PLAIN_TAGS = (
+    "blockquote br code dd del dt em h1 h2 h3 h4 h5 h6 hr ins mark s strong summary table tbody thead tr"
+)
+_ATTRIBUTES = {
+    "a": "href download",
+    "details": "data-tool open",
+    "div": "data-conversation data-n",
+    "img": "src alt loading",
+    "ol": "start",
+    "pre": "data-language",
+    "video": "src aria-label controls playsinline preload",
+}
+_WEB = ("http", "https", "mailto")
+
+
+def cleaner(scope_id: Callable[[str], str], scope_media: Callable[[str], str]) -> Callable[[str], str]:
+    """`scope_media` gives an empty address for one that is not of /media."""
+    import nh3
+    from pygments.token import STANDARD_TYPES
+
+    def check(tag: str, attribute: str, value: str) -> str | None:
+        if attribute == "data-conversation":
+            return scope_id(value)
+        if attribute == "src" or (attribute == "href" and value.partition(":")[0].lower() not in _WEB):
+            return scope_media(value) or None
+        return value
+
+    classes = {tag: set(names.split()) for tag, names in _CLASSES.items()}
+    classes["span"] |= set(STANDARD_TYPES.values())
+    attributes = {tag: set(names.split()) for tag, names in _ATTRIBUTES.items()}
+    return nh3.Cleaner(
+        tags={*_PLAIN_TAGS.split(), *classes, *attributes},
+        attributes={"*": set()} | attributes,
+        allowed_classes=classes,
+        attribute_filter=check,
+        url_schemes=set(_WEB),
+        set_tag_attribute_values={"a": {"target": "_blank"}, "button": {"type": "button"}},
+    ).clean
