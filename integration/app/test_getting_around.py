@@ -23,7 +23,7 @@ def test_another_session_calls_is_one_tap_away_and_is_unread_until_opened(demo_a
     shop.send("hello")
     expect(switcher.get_by_role("img", name="Unread")).to_be_visible()
     switcher.get_by_role("button", name="shop").tap()
-    expect(phone.said).to_have_text(["hello"])
+    expect(phone.replies).to_have_count(1)
     expect(switcher.get_by_role("img", name="Unread")).to_be_hidden()
     phone.tap("Not now")
     expect(banner).to_be_hidden()

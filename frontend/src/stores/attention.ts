@@ -1,5 +1,5 @@
 // What calls for the user: replies that they have not read, and dialogs in sessions that are not open.
-import { computed, effect, signal } from "@preact/signals";
+import { computed, effect, signal, untracked } from "@preact/signals";
 import { vibrate } from "../browser/haptics";
 import { openSession } from "../browser/route";
 import { stored } from "../browser/storage";
@@ -8,15 +8,20 @@ import { online, signedOut } from "../connection/link";
 import type { Session } from "../wire";
 import { sessions } from "./sessions";
 
-/** Each session's last line when it was last on screen. Null until this browser has had its first list. */
-const read = stored<Record<string, string> | null>("read", null);
+type Mark = Partial<Pick<Session, "since" | "last_line">>;
+
+/** Each session as it was when it last had nothing unread. Null until this browser has had its first list. */
+const read = stored<Record<string, Mark> | null>("read", null);
 const putAside = signal<string[]>([]);
 
 const request = ({ id, dialog, since }: Session) => `${id} ${dialog?.id ?? since}`;
 const blocked = computed(() => sessions.value?.filter(({ status }) => status === "blocked") ?? []);
 
-export function isUnread({ id, status, last_line }: Session): boolean {
-  return status === "idle" && read.value !== null && last_line !== (read.value[id] ?? "");
+export function isUnread({ id, status, since, last_line }: Session): boolean {
+  if (status !== "idle" || !read.value) return false;
+  const mark = read.value[id];
+  // A new line with no turn behind it is the user's own, which can come just ahead of the turn's start.
+  return since !== mark?.since && last_line !== (mark?.last_line ?? "");
 }
 
 /** The other sessions that need the user, longest waiting first. */
@@ -33,12 +38,13 @@ export function putCallersAside(): void {
 function markRead(list: Session[]): void {
   const before = read.peek();
   const onScreen = visible.value && openSession.value;
-  const lineOf = ({ id, status, last_line }: Session) => {
-    if (!before || id === onScreen) return last_line;
+  const markOf = (session: Session): Mark => {
+    const { id, status, since, last_line } = session;
+    if (!before || id === onScreen || (status === "idle" && !isUnread(session))) return { since, last_line };
     // A turn may end with the same words as the one before it.
-    return status === "working" ? "" : (before[id] ?? "");
+    return status === "working" ? {} : (before[id] ?? {});
   };
-  read.value = Object.fromEntries(list.map((session) => [session.id, lineOf(session)]));
+  read.value = untracked(() => Object.fromEntries(list.map((session) => [session.id, markOf(session)])));
 }
 
 export function followAttention(): void {
