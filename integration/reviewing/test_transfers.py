@@ -32,9 +32,8 @@ def test_an_upload_is_kept_listed_shown_and_deleted(project):
     assert (kept["name"], kept["size"], kept["is_image"]) == (name, 8, False)
     served = project.http("GET", kept["url"])
     assert (served.content, served.headers["content-type"]) == (b"<script>", "application/octet-stream")
-    assert {"cwd": str(project.root), "size": 8, "uploads": [kept]} in project.server.call("uploads.list")[
-        "projects"
-    ]
+    listed = project.server.call("uploads.list")["projects"]
+    assert {"cwd": str(project.root), "size": 8, "uploads": [kept], "host": None} in listed
 
     path = project.server.home / "uploads" / kept["id"] / "_b_it_s_x_.html"
     assert path.is_file()

@@ -6,15 +6,21 @@ from farpane.render.markdown import markdown
 from farpane.render.transcription import as_text
 
 SESSIONS = [
-    {"id": "ab12", "pane": "%1", "project": "Shop"},
-    {"id": "cafe", "pane": "%12", "project": "blog\x1b[2J"},
-    {"id": "ab99", "pane": "%3", "project": "caf"},
+    {"id": "ab12", "pane": "%1", "project": "Shop", "host": None},
+    {"id": "cafe", "pane": "%12", "project": "blog\x1b[2J", "host": None},
+    {"id": "ab99", "pane": "%3", "project": "caf", "host": None},
+    {"id": "abc:ab12", "pane": "%1", "project": "shop", "host": "abc"},
 ]
 
 
 @pytest.mark.parametrize(("name", "id"), [("ab1", "ab12"), ("%1", "ab12"), ("shop", "ab12"), ("%12", "cafe")])
 def test_a_session_is_named_by_id_prefix_pane_or_project(name, id):
     assert named(SESSIONS, name)["id"] == id
+
+
+@pytest.mark.parametrize("name", ["abc:ab", "abc:%1", "ABC:Shop"])
+def test_another_machines_session_is_named_after_its_host(name):
+    assert named(SESSIONS, name)["id"] == "abc:ab12"
 
 
 @pytest.mark.parametrize("name", ["ab", "caf", None, "sho"])

@@ -29,7 +29,6 @@ _ATTRIBUTES = {
     "pre": "data-language",
     "video": "src aria-label controls playsinline preload",
 }
-_WEB = ("http", "https", "mailto")
 
 
 def cleaner(scope_id: Callable[[str], str], scope_media: Callable[[str], str]) -> Callable[[str], str]:
@@ -37,10 +36,12 @@ def cleaner(scope_id: Callable[[str], str], scope_media: Callable[[str], str]) -
     import nh3
     from pygments.token import STANDARD_TYPES
 
+    from farpane.render.inert import SAFE_LINK
+
     def check(tag: str, attribute: str, value: str) -> str | None:
         if attribute == "data-conversation":
             return scope_id(value)
-        if attribute == "src" or (attribute == "href" and value.partition(":")[0].lower() not in _WEB):
+        if attribute == "src" or (attribute == "href" and not SAFE_LINK.match(value)):
             return scope_media(value) or None
         return value
 
@@ -52,6 +53,5 @@ def cleaner(scope_id: Callable[[str], str], scope_media: Callable[[str], str]) -
         attributes={"*": set()} | attributes,
         allowed_classes=classes,
         attribute_filter=check,
-        url_schemes=set(_WEB),
         set_tag_attribute_values={"a": {"target": "_blank"}, "button": {"type": "button"}},
     ).clean

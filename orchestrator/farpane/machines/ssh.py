@@ -23,7 +23,8 @@ def link_command(address: Address) -> list[str]:
 
 def run_there(address: Address, command: str) -> str:
     """A shell command for this machine that runs `command` on that one, in a terminal."""
-    return command and shlex.join(["ssh", "-t", *_LEND_NOTHING, "--", address.destination, one_line(command)])
+    word = one_line(command).replace("\\", "")  # in fish, a backslash could end the quotes
+    return word and shlex.join(["ssh", "-t", *_LEND_NOTHING, "--", address.destination, word])
 
 
 def diagnose(address: Address, status: int | None, complaints: str) -> Refusal:

@@ -15,7 +15,7 @@ from farpane.render.code import code_block
 from farpane.render.text import escape
 from farpane.sniffing import named_as_media
 
-_SAFE_LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
+SAFE_LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _NOT_A_PATH = re.compile(r"[\w+.-]+:|//")
 _CHECKBOX = re.compile(r"\[([ xX])\] +")
 
@@ -44,7 +44,7 @@ def _note_media(address: object, env: EnvType) -> None:
 def _anchor(address: object) -> str:
     """The opening tag, or nothing: a link to a file or to this server is left as its text."""
     href = html.escape(str(address))
-    return f'<a href="{href}" target="_blank" rel="noopener noreferrer">' if _SAFE_LINK.match(href) else ""
+    return f'<a href="{href}" target="_blank" rel="noopener noreferrer">' if SAFE_LINK.match(href) else ""
 
 
 class _Renderer(RendererHTML):
