@@ -55,8 +55,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         )""",
         "CREATE TABLE homes (agent TEXT NOT NULL, path BLOB NOT NULL, PRIMARY KEY (agent, path))",
         """CREATE TABLE hosts (
-            name TEXT PRIMARY KEY, destination TEXT NOT NULL, program TEXT NOT NULL, added REAL NOT NULL,
-            memory BLOB NOT NULL
+            name TEXT PRIMARY KEY, destination TEXT NOT NULL, program TEXT NOT NULL, memory BLOB NOT NULL
         )""",
         "CREATE TABLE names (id TEXT PRIMARY KEY, name TEXT NOT NULL)",
         "CREATE TABLE profiles (conversation TEXT PRIMARY KEY, name TEXT NOT NULL)",

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from farpane.machines.follows import Follows, Watched
-from farpane.machines.mirror import Mirror
+from farpane.machines.mirror import LIMIT, Mirror
 from farpane.wire.connector import ConsentRequests
 from farpane.wire.conversations import ConversationChanged, Page
 from farpane.wire.dialogs import Dialog
@@ -41,6 +41,16 @@ def test_a_stale_session_is_dated_and_has_nothing_to_answer():
     (stale,) = mirror.sessions.values()
     assert (stale.status, stale.dialog, stale.since) == ("unknown", None, 123)
     assert stale.note == "desk is offline. It needed you."
+
+
+def test_what_would_pass_the_limit_is_neither_held_nor_published():
+    published, half = [], "x" * (LIMIT // 2)
+    mirror = Mirror([], published.append)
+    mirror.take(SessionChanged(replace(SESSION, id="a", title=half)))
+    with pytest.raises(OverflowError):
+        mirror.take(SessionChanged(replace(SESSION, id="b", title=half)))
+    mirror.take(SessionList([replace(SESSION, id="c", title=half)], []))
+    assert (list(mirror.sessions), len(published)) == (["c"], 3)
 
 
 def test_a_machine_cannot_speak_for_this_ones_backends_or_connector():

@@ -18,7 +18,7 @@ from farpane.wire.sessions import Session, SessionChanged
 from farpane.wire.starting import StartParams
 from tests.conversations.kit import RECORDED, Transcript, render
 
-SCOPE = Scope(Address("desk", "me@desk.test", "farpane", 0))
+SCOPE = Scope(Address("desk", "me@desk.test", "farpane"))
 SESSION = Session("s", "claude", "Claude Code", "tmux", "%1", "/shop", "shop", "", "idle", 0, "c", None)
 MARKDOWN = (
     "# a\n## b\n### c\n#### d\n##### e\n###### f\n> *g* **h** ~~i~~ `j` [k](https://l)  \nm\n\n---\n3. n\n\n"
@@ -50,7 +50,7 @@ def cleaned(html):
 @pytest.mark.parametrize("path", RECORDED, ids=lambda path: path.stem)
 def test_cleaning_keeps_all_of_a_recorded_conversation(path, tmp_path):
     for item in Transcript(tmp_path, path.read_bytes()).items():
-        assert Outline(cleaned(item.html)).parts == Outline(item.html).parts
+        assert Outline(cleaned(item.html * 20)).parts == Outline(item.html * 20).parts
 
 
 def test_cleaning_keeps_all_else_that_is_rendered():
@@ -60,11 +60,11 @@ def test_cleaning_keeps_all_else_that_is_rendered():
     for _, html in [
         render(Reply(MARKDOWN)),
         render(Message("a"), attached=files),
-        render(Reply("a\n" * 200_000), whole=True),
+        render(Message("\n" * 100_001), whole=True),
         *(render(Notice("a", level=level)) for level in ("warning", "error")),
         *(render(ToolCall("t", "T", {}, "agent", "s", parts), ToolResult("t", each, "o")) for each in states),
     ]:
-        assert Outline(cleaned(html)).parts == Outline(html).parts
+        assert Outline(cleaned(html * 20)).parts == Outline(html * 20).parts
 
 
 @pytest.mark.parametrize(
@@ -96,13 +96,31 @@ def test_a_link_leads_only_to_the_web_or_to_that_machines_media(href):
 
 @pytest.mark.parametrize("seed", range(50))
 def test_any_id_belongs_to_its_host_and_goes_back_as_it_came(seed):
-    theirs = "".join(random.Random(seed).choices([*":%~/ \n\x1b&=é", "lab:", "%3A", "ab12"], k=seed % 7))
+    theirs = "".join(random.Random(seed).choices([*":%~/ \n\x1b&=é", "lab:", "%3A", "ab12"], k=1 + seed % 7))
     session = SCOPE.inward(msgspec.structs.replace(SESSION, id=theirs, conversation=theirs, host=None))
     assert (host_in(session.id), host_in(session.conversation), session.host) == ("desk",) * 3
     assert shlex.quote(session.id.replace("~", "")) == session.id.replace("~", "")
     params = SendParams(session.id, "mine", "hi", attachments=(session.id,))
     assert ids_in(params) == [session.id] * 2
     assert outward(params) == SendParams(theirs, "mine", "hi", attachments=(theirs,))
+
+
+@pytest.mark.parametrize(
+    "costly",
+    [
+        "<p>" + "".join(f'<em a="{n}">' for n in range(50)) + "<p>x</p>" * 50,
+        "".join(f'<em a="{n}</em>">' for n in range(50)) + "x",
+        "<div>" * 200 + "x" + "</div>" * 200,
+    ],
+)
+def test_html_that_a_parser_would_have_to_mend_at_length_is_shown_as_text(costly):
+    assert "x" in cleaned(costly)
+    assert "<" not in cleaned(costly)
+
+
+def test_an_id_is_never_empty_or_too_long_for_a_push():
+    assert SCOPE.id("") != "desk:"
+    assert len(SCOPE.id("é" * 40_000)) < 400
 
 
 def test_the_host_of_a_call_is_not_passed_on():

@@ -33,7 +33,7 @@ def send(session: str, message: tuple[str, ...], id: str | None, steer: bool, wa
             raise Refusal(refusal.reason, f"{refusal.message} It is safe to repeat with --id {id}.") from None
         changes = (params["message"] for _, params in client.notifications())
         ours = (each for each in changes if (each["session"], each["id"]) == (session, id))
-        while wait and receipt["state"] in ("queued", "sent"):
+        while wait and receipt["state"] in ("queued", "sent") and not receipt.get("dismissed"):
             receipt = next(ours)
     click.echo(receipt["state"])
     if receipt["note"]:

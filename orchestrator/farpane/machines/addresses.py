@@ -2,7 +2,6 @@
 
 import re
 import sqlite3
-import time
 from typing import NamedTuple
 
 from farpane.refusal import Refusal
@@ -14,7 +13,6 @@ class Address(NamedTuple):
     name: str
     destination: str  # as ssh takes it
     program: str  # Farpane, as the shell there finds it
-    added: float
 
 
 class Addresses:
@@ -22,11 +20,11 @@ class Addresses:
         self._state = state
 
     def all(self) -> list[Address]:
-        rows = self._state.execute("SELECT name, destination, program, added FROM hosts ORDER BY name")
+        rows = self._state.execute("SELECT name, destination, program FROM hosts ORDER BY name")
         return [Address(*row) for row in rows]
 
     def add(self, name: str, destination: str, program: str) -> Address:
-        address = Address(name.lower(), destination, program, time.time())
+        address = Address(name.lower(), destination, program)
         if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,31}", address.name):
             raise Refusal("bad_name", "A host's name is up to 32 letters, digits, - and _, such as `desk`.")
         if not re.fullmatch(r"[\w\[][\w.@:/%+\[\]-]*", destination):
@@ -38,7 +36,7 @@ class Addresses:
         if not (program and program.isprintable()):
             raise Refusal("bad_program", f"{program!r} is not the path of a program.")
         try:
-            self._state.execute("INSERT INTO hosts VALUES (?, ?, ?, ?, '{}')", address)
+            self._state.execute("INSERT INTO hosts VALUES (?, ?, ?, '{}')", address)
         except sqlite3.IntegrityError:
             fix = f"To change it, first run `farpane host remove {address.name}`."
             raise Refusal("name_taken", f"There is already a host {address.name}. {fix}") from None
@@ -55,7 +53,7 @@ class Addresses:
 
     def remember(self, address: Address, memory: bytes) -> None:
         self._state.execute(
-            "UPDATE hosts SET memory = ? WHERE name = ? AND added = ?", (memory, address.name, address.added)
+            "UPDATE hosts SET memory = ? WHERE (name, destination, program) = (?, ?, ?)", (memory, *address)
         )
 
 

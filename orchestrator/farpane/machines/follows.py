@@ -21,6 +21,14 @@ class Watched(NamedTuple):
     id: str
 
     @property
+    def method(self) -> str:
+        return f"{self.subject}.watch"
+
+    @property
+    def result(self) -> type[Wire]:
+        return SUBJECTS[self.subject][0]
+
+    @property
     def params(self) -> Params:
         return SUBJECTS[self.subject][1](self.id)
 

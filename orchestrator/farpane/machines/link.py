@@ -7,7 +7,7 @@ import signal
 import socket
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any, NamedTuple, TypeVar
 
 import anyio
@@ -29,11 +29,16 @@ from farpane.wire.notifications import NOTIFICATIONS
 
 Result = TypeVar("Result", bound=Wire)
 
-FRAME_LIMIT = 32_000_000
+FRAME_LIMIT = 16_000_000
+CALL_LIMIT = 64  # well under a device's, so that one host cannot use up its calls
+CALL_SECONDS = 120
 PING_SECONDS = 5
 SILENT_PINGS = 3
 
-_IN_A_THREAD = 100_000  # bytes of JSON, past which cleaning would hold up other clients
+# A few at a time, so that no dialog queues behind megabytes, and we are not dropped there as a slow client.
+_BULKY, _BULKY_AT_ONCE = {"media.read", "upload.append"}, 3
+_OURS_TO_SAY = {"unpaired", "locked", "host_offline", "link_lost"}
+_IN_A_THREAD = 30_000  # bytes of JSON, past which cleaning would hold up other clients
 _LAST_WORDS = 2_000  # bytes of stderr
 _EXIT_SECONDS = 2
 _OPENING = b'{"jsonrpc"'
@@ -69,6 +74,7 @@ class Link:
         self._ids = itertools.count(1)
         self._asked: dict[int, _Asked] = {}
         self._unsent: asyncio.Queue[bytes] = asyncio.Queue()
+        self._bulk = anyio.Semaphore(_BULKY_AT_ONCE)
         self._complaints = b""
         self._life = anyio.CancelScope()
         self._failure: Refusal | None = None
@@ -101,6 +107,9 @@ class Link:
         self._failure = self._failure or why
         self._life.cancel()
 
+    def give_up(self) -> None:
+        self.fail(ssh.unreachable(self._address, "It does not answer"))
+
     def post(self, method: str, params: Params, device: str = FARPANE, id: int | None = None) -> None:
         """With no id, nothing comes back."""
         via = f"{device} via {socket.gethostname()}"
@@ -116,19 +125,27 @@ class Link:
         then: Callable[[Result], None] | None = None,
     ) -> Result:
         """`then` has the result before any notification that followed it is heard."""
-        if self._failure:
-            raise self._lost()
-        id = next(self._ids)
-        asked = self._asked[id] = _Asked(result, then, asyncio.get_running_loop().create_future())
-        self.post(method, params, device, id)
-        try:
-            answer = await asyncio.shield(asked.answer)
-        finally:
-            self._asked.pop(id, None)
+        async with self._bulk if method in _BULKY else nullcontext():
+            answer = await self._ask(method, params, device, _Asked(result, then, asyncio.Future()))
         if isinstance(answer, Refusal):
             raise answer
         assert isinstance(answer, result)
         return answer
+
+    async def _ask(self, method: str, params: Params, device: str, asked: _Asked) -> Wire | Refusal:
+        if self._failure:
+            return self._lost()
+        if len(self._asked) >= CALL_LIMIT:
+            return Refusal("too_many_calls", f"{self._address.name} has {CALL_LIMIT} calls to answer first.")
+        self._asked[id := next(self._ids)] = asked
+        self.post(method, params, device, id)
+        try:
+            with anyio.move_on_after(CALL_SECONDS):
+                return await asyncio.shield(asked.answer)
+            self.give_up()
+            return self._lost()
+        finally:
+            self._asked.pop(id, None)
 
     async def _converse(self, process: Process) -> None:
         with self._life:
@@ -161,7 +178,7 @@ class Link:
             await anyio.sleep(PING_SECONDS)
             self.overdue |= self._silence > 0
             if self._silence == SILENT_PINGS:
-                self.fail(ssh.unreachable(self._address, "It does not answer"))
+                self.give_up()
             self._silence += 1
             self.post("ping", Params(), id=next(self._ids))
 
@@ -189,7 +206,8 @@ class Link:
             answer: Wire | Refusal
             if error := frame.error:
                 said = first_line(one_line(error.message[:2000]), 500)
-                answer = Refusal(one_line(error.data.reason[:64]), f"{self._address.name}: {said}")
+                reason = "refused" if error.data.reason in _OURS_TO_SAY else error.data.reason[:64]
+                answer = Refusal(reason, f"{self._address.name}: {said}")
             else:
                 answer = await self._adopt(frame.result, asked.result)
             if self._asked.pop(frame.id or 0, None):  # unless the caller has left meanwhile

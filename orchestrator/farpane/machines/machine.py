@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from farpane.feed import Cancel
 from farpane.machines import ssh
 from farpane.machines.addresses import Address, Addresses
-from farpane.machines.follows import SUBJECTS, Follows, Watched
+from farpane.machines.follows import Follows, Watched
 from farpane.machines.link import Link, Result, bad_answer
 from farpane.machines.mirror import Mirror
 from farpane.machines.scope import Scope, outward
@@ -28,6 +28,8 @@ from farpane.wire.sessions import Session, SessionList
 
 FIRST_PAUSE, LONGEST_PAUSE = 0.25, 30.0
 PATIENCE = 1.0
+OPENING_SECONDS = 30
+REMEMBER_SOONEST, REMEMBER_LATEST = 1, 600
 STEADY = 3.0  # a link that has lasted this long starts the pauses afresh
 
 
@@ -47,7 +49,10 @@ class Machine:
         publish: Callable[[Wire], None],
         known_as: Callable[[str], str | None],
     ) -> None:
-        memory = self._memory = msgspec.json.decode(addresses.memory(address), type=_Memory)
+        memory = _Memory()
+        with suppress(msgspec.DecodeError):  # a copy in another release's shape; the host will say it again
+            memory = msgspec.json.decode(addresses.memory(address), type=_Memory)
+        self._memory = memory
         self.address, self.name = address, address.name
         self.state = HostState(self.name, "connecting", memory.heard)
         self.lost = memory.lost  # when it was found to be offline
@@ -59,6 +64,7 @@ class Machine:
         self._link: Link | None = None  # once it is online
         self._life = anyio.CancelScope()
         self._bell = Bell()
+        self._comings_and_goings = Bell()
         self._tried = anyio.Event()
 
     async def run(self) -> None:
@@ -111,8 +117,7 @@ class Machine:
         # Joined first, or another client's leaving could end the watch that this one is asking for.
         leave = self._follows.join(watched, lambda news: listener(news) if answered else None)
         try:
-            method, (result, _) = f"{watched.subject}.watch", SUBJECTS[watched.subject]
-            return await self.call(method, params, result, device, answered.append), leave
+            return await self.call(watched.method, params, watched.result, device, answered.append), leave
         except BaseException:
             leave()
             raise
@@ -122,16 +127,20 @@ class Machine:
 
         def hear(news: Wire) -> None:
             self._follows.take(news)
-            self.mirror.take(news)
-            if self.mirror.overflows:
-                self.mirror.clear()
+            count = len(self.mirror.sessions)
+            try:
+                self.mirror.take(news)
+            except OverflowError:
                 link.fail(bad_answer(self.name))
+            if len(self.mirror.sessions) != count:
+                self._comings_and_goings.ring()
 
         link = Link(self.address, self._scope, hear)
         try:
             async with anyio.create_task_group() as tasks:
                 tasks.start_soon(self._open, link, hear)
                 failure = await link.run()
+                tasks.cancel_scope.cancel()
             self.lost = self.lost or time.time()
         finally:
             was_online, self._link, self.instance = self._link is not None, None, None
@@ -148,26 +157,39 @@ class Machine:
             self._link, self.lost = link, None
             hear(listing)
             self._become(HostState(self.name, "online"))
-            self._remember(link)
 
         try:
-            self._recognise(await link.call("hosts.greet", Params(), Greeting))
-            await self._catch_up_on_messages(link, hear)
-            await link.call("occasions.watch", Params(), Occasions, then=hear)
-            await link.call("sessions.watch", Params(), SessionList, then=come_online)
+            with anyio.fail_after(OPENING_SECONDS):
+                self._recognise(link, await link.call("hosts.greet", Params(), Greeting))
+                await self._catch_up_on_messages(link, hear)
+                for watched in self._follows:
+                    await self._renew(link, watched)
+                await link.call("occasions.watch", Params(), Occasions, then=hear)
+                await link.call("sessions.watch", Params(), SessionList, then=come_online)
+        except TimeoutError:
+            link.give_up()
         except Refusal as refusal:
-            link.fail(ssh.mismatch(self.name, older=True) if refusal.reason == "unknown_method" else refusal)
-        async with anyio.create_task_group() as renewals:
-            for watched in self._follows:
-                renewals.start_soon(self._renew, link, watched)
+            is_older = refusal.reason == "unknown_method"
+            link.fail(ssh.mismatch(self.name, older=True) if is_older else bad_answer(self.name))
+        else:
+            await self._keep_remembering(link)
 
-    def _recognise(self, greeting: Greeting) -> None:
+    async def _keep_remembering(self, link: Link) -> None:
+        """So that little is lost if this server is killed."""
+        while True:
+            self._remember(link)
+            await anyio.sleep(REMEMBER_SOONEST)
+            with anyio.move_on_after(REMEMBER_LATEST):
+                await self._comings_and_goings.sleep()
+
+    def _recognise(self, link: Link, greeting: Greeting) -> None:
         if greeting.protocol != PROTOCOL:
-            raise ssh.mismatch(self.name, older=greeting.protocol < PROTOCOL)
-        if other := self._known_as(greeting.instance):
+            link.fail(ssh.mismatch(self.name, older=greeting.protocol < PROTOCOL))
+        elif other := self._known_as(greeting.instance):
             fix = f"Run `farpane host remove {self.name}`."
-            raise Refusal("same_machine", f"{self.name} is the same Farpane as {other}. {fix}")
-        self.instance = greeting.instance
+            link.fail(Refusal("same_machine", f"{self.name} is the same Farpane as {other}. {fix}"))
+        else:
+            self.instance = greeting.instance
 
     async def _catch_up_on_messages(self, link: Link, hear: Callable[[Wire], None]) -> None:
         """The list leaves out those that were finished while the link was down."""
@@ -182,11 +204,10 @@ class Machine:
                 self.mirror.give_up(known[key])
 
     async def _renew(self, link: Link, watched: Watched) -> None:
-        method, (result, _) = f"{watched.subject}.watch", SUBJECTS[watched.subject]
         with suppress(Refusal):  # its session has ended, or the link has
             if watched in self._follows:
                 renew = partial(self._follows.renew, watched)
-                await link.call(method, outward(watched.params), result, then=renew)
+                await link.call(watched.method, outward(watched.params), watched.result, then=renew)
 
     def _unwatch(self, watched: Watched) -> None:
         if self._link:

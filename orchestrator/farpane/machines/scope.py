@@ -24,6 +24,7 @@ Rewrites = Mapping[str, Callable[[Any], Any]]
 
 SEPARATOR = ":"
 
+_LONGEST_ID = 300  # a push has to hold one twice
 _IDS = {"session", "conversation", "upload", "attachments", "ids"}
 _OWNED = (Session, SessionRemoved, Conversation, Uploaded, UploadBegun, UploadParams)  # their `id` is one too
 _OTHER_ROLES = {"host", "html", "url", "attach"}
@@ -38,7 +39,7 @@ class Scope:
         return cast(T, _rewritten(sent, self._inward))
 
     def id(self, theirs: str) -> str:
-        return f"{self._address.name}{SEPARATOR}{quote(theirs, safe='')}"
+        return f"{self._address.name}{SEPARATOR}{quote(theirs or ' ', safe='')[:_LONGEST_ID]}"
 
     def _media(self, url: str) -> str:
         if not url.startswith(media.PREFIX):

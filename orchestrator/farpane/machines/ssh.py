@@ -24,7 +24,7 @@ def link_command(address: Address) -> list[str]:
 def run_there(address: Address, command: str) -> str:
     """A shell command for this machine that runs `command` on that one, in a terminal."""
     word = one_line(command).replace("\\", "")  # in fish, a backslash could end the quotes
-    return word and shlex.join(["ssh", "-t", *_LEND_NOTHING, "--", address.destination, word])
+    return shlex.join(["ssh", "-t", *_LEND_NOTHING, "--", address.destination, word])
 
 
 def diagnose(address: Address, status: int | None, complaints: str) -> Refusal:

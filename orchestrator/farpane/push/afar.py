@@ -2,18 +2,19 @@
 
 import math
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from farpane.machines.fleet import Fleet
 from farpane.machines.machine import Machine
 from farpane.push.occasions import Course, Occasion, Owed
+from farpane.push.store import Store
 
 
 class Afar:
-    def __init__(self, fleet: Fleet, stored: Mapping[str, Course], offline_after: float) -> None:
+    def __init__(self, fleet: Fleet, store: Store, offline_after: float) -> None:
         self.fleet, self._offline_after = fleet, offline_after
         # For each session and each machine. Unlike a report, one of these outlasts a broken link.
-        self.courses: dict[str, Course] = dict(stored)
+        self.courses: dict[str, Course] = {id: store.courses.get(id, Course()) for id in store.sessions()}
         self.update()
 
     @property
@@ -25,12 +26,17 @@ class Afar:
         before, self.courses = self.courses, {}
         for machine in self.fleet:
             lost = machine.lost and Occasion("offline", machine.lost + self._offline_after)
+            if machine.state.state != "online":  # only it can say that a session has ended
+                self.courses |= {
+                    id: course for id, course in before.items() if id.startswith(_id_of(machine))
+                }
             self.courses[_id_of(machine)] = Course(lost or None)
             for id in machine.mirror.sessions:
                 course, report = before.get(id, Course()), machine.mirror.occasions.get(id)
                 if report and report.at != course.reported:
                     # Dated by this clock, since a phone cannot have seen it before this machine had.
-                    is_news = report.kind == "dialog" or report.at > 1000 * machine.address.added
+                    # A session that comes with its turn already finished may have been so for days.
+                    is_news = report.kind == "dialog" or id in before
                     course = Course(
                         Occasion(report.kind, time.time()) if is_news else None, reported=report.at
                     )
@@ -42,7 +48,7 @@ class Afar:
             id = _id_of(machine)
             if machine.state.state == "offline" and (lost := self.courses.get(id, Course()).occasion):
                 yield Owed(id, machine.state, lost, lost.at)
-            for id, report in machine.mirror.occasions.items():
+            for id, report in machine.mirror.occasions.items() if machine.state.state == "online" else ():
                 session, course = machine.mirror.sessions.get(id), self.courses.get(id)
                 if session and course and course.occasion and course.reported == report.at:
                     yield Owed(id, session, course.occasion, course.occasion.at if report.due else math.inf)

@@ -43,7 +43,7 @@ class Notifier:
         self._trackers: dict[str, Tracker] = {}
         self._under_way: set[tuple[str, str]] = set()  # by device and tag
         self._retries: dict[str, tuple[float, float]] = {}  # by device: when, and after what pause
-        self._afar = Afar(fleet, store.courses, config.push_offline_after)
+        self._afar = Afar(fleet, store, config.push_offline_after)
         self._reports: Feed[Occasions] = Feed()
         self._reported = Occasions([])
         fleet.session_changes.listen(self.bell.ring)

@@ -1,6 +1,11 @@
 """What the wire types have in common."""
 
-from msgspec import Struct
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+# Milliseconds since the epoch, within what a browser takes for a date.
+Time = Annotated[int, Meta(ge=-8_640_000_000_000_000, le=8_640_000_000_000_000)]
 
 
 class Wire(Struct, frozen=True):

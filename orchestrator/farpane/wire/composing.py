@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from farpane.wire.base import Params, SessionParams, Wire
+from farpane.wire.base import Params, SessionParams, Time, Wire
 from farpane.wire.projects import Offset, ProjectParams
 
 CompletionKind = Literal["builtin", "command", "skill", "agent", "file", "folder"]
@@ -34,7 +34,7 @@ class Uploaded(Wire, frozen=True):
     size: int
     is_image: bool  # PNG, JPEG, GIF or WebP, by its content
     url: str
-    at: int
+    at: Time
 
 
 class ProjectUploads(Wire, frozen=True):

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from farpane.wire.base import Params, Wire
+from farpane.wire.base import Params, Time, Wire
 
 ItemKind = Literal["user", "assistant", "thinking", "tool", "notice"]
 
@@ -11,7 +11,7 @@ class Item(Wire, frozen=True):
     id: str
     kind: ItemKind
     html: str
-    at: int | None = None
+    at: Time | None = None
 
 
 class Page(Wire, frozen=True):

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from farpane.wire.base import Params, Wire
+from farpane.wire.base import Params, Time, Wire
 from farpane.wire.starting import LaunchParams
 
 
@@ -21,7 +21,7 @@ class Conversation(Wire, frozen=True):
     cwd: str
     project: str
     title: str  # its name, latest recap, AI title or first message
-    at: int  # when it was last written to
+    at: Time  # when it was last written to
     session: str | None = None  # the session in which it is live
     elsewhere: bool = False  # live outside any pane, as in an IDE: it can be followed, but not resumed
     hit: Hit | None = None  # with a query; null when only the title or the project matches

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from farpane.wire.base import SessionParams, Wire
+from farpane.wire.base import SessionParams, Time, Wire
 
 # queued: stored, not typed yet. sent: submitted in the pane. delivered: the transcript shows it.
 # unknown: it may have arrived. failed: it did not.
@@ -17,7 +17,7 @@ class Message(Wire, frozen=True):
     project: str
     text: str  # emptied once delivered or dismissed
     state: MessageState
-    at: int
+    at: Time
     note: str | None = None  # what it waits for, or why it failed
     steer: bool = False
     attachments: tuple[str, ...] = ()  # upload ids

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from farpane.wire.base import Params, SessionParams, Wire
+from farpane.wire.base import Params, SessionParams, Time, Wire
 
 # confirmed: the device showed a test. accepted: the service took it, which proves no delivery.
 # gone: the subscription has ended. refused: another try would fail too. unreachable: it may not.
@@ -14,7 +14,7 @@ PushState = Literal["confirmed", "accepted", "gone", "refused", "unreachable"]
 class PushOutcome(Wire, frozen=True):
     state: PushState
     message: str  # with the service's own reason, if it gave one
-    at: int
+    at: Time
 
 
 class PushDevice(Wire, frozen=True):
@@ -73,7 +73,7 @@ class SessionOccasion(Wire, frozen=True):
 
     session: str
     kind: Literal["dialog", "turn"]
-    at: int  # also names it, among that session's occasions
+    at: Time  # also names it, among that session's occasions
     due: bool  # false while it is held, as for someone typing at the desk
 
 

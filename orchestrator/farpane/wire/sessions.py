@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from farpane.wire.base import SessionParams, Wire
+from farpane.wire.base import SessionParams, Time, Wire
 from farpane.wire.dialogs import Dialog, Obstacle
 from farpane.wire.hosts import HostState
 
@@ -42,7 +42,7 @@ class Session(Wire, frozen=True):
     project: str
     title: str
     status: Status
-    since: int  # when the status last changed
+    since: Time  # when the status last changed
     conversation: str | None
     dialog: Dialog | None
     last_line: str = ""
