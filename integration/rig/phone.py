@@ -90,11 +90,11 @@ class Phone:
         expect(self.page.get_by_role("heading", name="Sessions")).to_be_visible()
         expect(self.connection).to_be_hidden()
 
-    def row(self, project):
-        return self.page.get_by_role("link").filter(has_text=f"{project} ·")
+    def row(self, project, machine=""):
+        return self.page.get_by_role("link").filter(has_text=f"{machine} {project} ·".lstrip())
 
-    def open(self, project="shop"):
-        self.row(project).tap()
+    def open(self, project="shop", machine=""):
+        self.row(project, machine).tap()
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)

@@ -10,8 +10,9 @@ function path(parts: string[], query: Query = {}): string {
 
 export const LIST_PATH = "#/";
 export const SETTINGS_PATH = "#/settings";
-export const newSessionPath = (cwd?: string) => path(["new"], { cwd });
-export const historyPath = (query?: { words?: string; project?: string | null }) => path(["history"], query);
+export const newSessionPath = (cwd?: string, host?: string | null) => path(["new"], { cwd, host });
+export const historyPath = (query?: { words?: string; project?: string | null; host?: string | null }) =>
+  path(["history"], query);
 export const conversationPath = (id: string, hit?: Query) => path(["conversation", id], hit);
 export const sessionPath = (id: string) => path(["session", id]);
 export const screenPath = (id: string) => path(["session", id, "screen"]);

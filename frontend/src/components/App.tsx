@@ -48,9 +48,10 @@ function Page() {
     const around = query.get("around");
     return <ConversationPage key={`${id} ${around}`} id={id} around={around} />;
   }
+  const host = query.get("host") || null;
   if (page === "history")
-    return <HistoryPage words={query.get("words") ?? ""} project={query.get("project")} />;
-  if (page === "new") return <StartPage cwd={query.get("cwd")} />;
+    return <HistoryPage words={query.get("words") ?? ""} project={query.get("project")} host={host} />;
+  if (page === "new") return <StartPage cwd={query.get("cwd")} host={host} />;
   if (page === "settings") return <SettingsPage />;
   return roomForTwoPanes.value ? <NothingOpen /> : <ListPage />;
 }

@@ -8,6 +8,7 @@ import { lapsed, turnPushOff, turnPushOn } from "../stores/push";
 import { outdated } from "../stores/version";
 import { Button } from "./Button";
 import { ConsentBanner } from "./connector/ConsentBanner";
+import { Machine } from "./Machine";
 import { ConnectionNotice } from "./Notices";
 
 export function Banners() {
@@ -40,6 +41,7 @@ function Caller() {
   return (
     <div class="banner caller" role="status">
       <a href={sessionPath(first.id)}>
+        <Machine host={first.host} />
         <b>
           {others.length
             ? `${first.project} and ${others.length} more need you`

@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { cutOff, linkedHosts } from "../connection/hosts";
 import { call, onEachConnection } from "../connection/link";
 import { Refusal } from "../connection/socket";
 import type { Methods } from "../wire";
@@ -11,7 +12,7 @@ export interface Answer<Result> {
   askAgain(): Promise<void>;
 }
 
-/** Calls a method that only reads: now, when `params` or `occasion` change, and on each new connection. */
+/** Calls a method that only reads: now, when `params` or `occasion` change, and as connections come and go. */
 export function useAnswer<Name extends keyof Methods>(
   method: Name,
   params: Methods[Name]["params"],
@@ -20,16 +21,24 @@ export function useAnswer<Name extends keyof Methods>(
   type State = Omit<Answer<Methods[Name]["result"]>, "askAgain">;
   const state = useSignal<State>({ result: null, refusal: null });
   const asked = useRef(0);
+  const question = JSON.stringify([method, params]);
+  const answered = useRef(question);
 
   async function askAgain() {
     const turn = ++asked.current;
     const next = await call(method, params).then(
       (result): State => ({ result, refusal: null }),
-      // Any other failure ends in a new connection.
-      (error) => (error instanceof Refusal ? { result: null, refusal: error.message } : state.peek()),
+      (error): State => {
+        // Any other failure ends in a new connection.
+        if (!(error instanceof Refusal)) return state.peek();
+        const stands = cutOff(error) && answered.current === question;
+        return { result: stands ? state.peek().result : null, refusal: error.message };
+      },
     );
-    if (turn === asked.current) state.value = next;
+    if (turn !== asked.current) return;
+    answered.current = question;
+    state.value = next;
   }
-  useLayoutEffect(() => onEachConnection(askAgain), [method, JSON.stringify(params), occasion]);
+  useLayoutEffect(() => onEachConnection(askAgain), [question, occasion, linkedHosts.value]);
   return { ...state.value, askAgain };
 }

@@ -20,7 +20,7 @@ export function transfer<Result>(
     request.onloadend = () => {
       const { status, response } = request;
       if (status < 300 && response) resolve(response);
-      else if (response?.message) reject(new Refusal(response.message));
+      else if (response?.message) reject(new Refusal(response.message, response.reason));
       else if (status) reject(new Error(`A proxy answered in Farpane’s place, with status ${status}.`));
       else reject(new Error("The connection dropped before it was sent."));
     };

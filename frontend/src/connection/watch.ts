@@ -1,11 +1,13 @@
+import { computed } from "@preact/signals";
 import type { Methods, Notifications } from "../wire";
-import { call, listen, onEachConnection } from "./link";
+import { cutOff, inReach } from "./hosts";
+import { call, listen } from "./link";
 import { Refusal } from "./socket";
 
 type Subject = "conversation" | "screen" | "activity";
 
 interface Watcher<Name extends Subject> {
-  /** The state when the watch began, and again after each reconnection. */
+  /** The state when the watch began, and again after each reconnection, the app's or its machine's. */
   snapshot(state: Methods[`${Name}.watch`]["result"]): unknown;
   changed(event: Notifications[`${Name}.changed`]): void;
   refused?(message: string): void;
@@ -16,16 +18,19 @@ export function watch<Name extends Subject>(subject: Name, id: string, watcher: 
   const key = subject === "conversation" ? "conversation" : "session";
   const params = { [key]: id } as never;
   let wanted = true;
+  const reachable = computed(() => inReach(id));
 
   const stopListening = listen(`${subject}.changed`, (event) => {
-    if (Reflect.get(event, key) === id) watcher.changed(event);
+    // What a machine sends on its way back is in the snapshot too, and that keeps the reader's place.
+    if (Reflect.get(event, key) === id && reachable.peek()) watcher.changed(event);
   });
-  const stopStarting = onEachConnection(async () => {
+  const stopStarting = reachable.subscribe(async (now) => {
+    if (!now) return;
     try {
       const state = await call(`${subject}.watch`, params);
       if (wanted) await watcher.snapshot(state);
     } catch (error) {
-      if (wanted && error instanceof Refusal) watcher.refused?.(error.message);
+      if (wanted && error instanceof Refusal && !cutOff(error)) watcher.refused?.(error.message);
     }
   });
 

@@ -1,6 +1,7 @@
 // What the app does about notifications while it runs: holds them, clears them, and follows a tap.
 import { computed, effect } from "@preact/signals";
 import { visible } from "../browser/visibility";
+import { hosts } from "../connection/hosts";
 import { call, online, signedOut } from "../connection/link";
 import { pushSettings } from "./push";
 import { sessions } from "./sessions";
@@ -10,10 +11,7 @@ const PRESENCE_MS = 10_000; // the server believes it for 15 s
 const subscribed = computed(() => pushSettings.value?.subscribed);
 /** A string, so that it changes only when the set does. */
 const waiting = computed(() =>
-  (sessions.value ?? [])
-    .flatMap(({ id, status }) => (status === "blocked" ? [id] : []))
-    .sort()
-    .join(" "),
+  JSON.stringify((sessions.value ?? []).flatMap(({ id, status }) => (status === "blocked" ? id : [])).sort()),
 );
 
 async function closeAllBut(tags: string[]): Promise<void> {
@@ -36,10 +34,11 @@ export function followNotifications(): void {
 
   effect(() => {
     if (!online.value && !signedOut.value) return;
-    const ids = waiting.value.split(" ").filter(Boolean);
+    const ids: string[] = JSON.parse(waiting.value);
+    const unreachable = hosts.value.flatMap(({ name, state }) => (state === "online" ? [] : `${name}:`));
     // iOS refuses until notifications are allowed.
     navigator.setAppBadge?.(ids.length).catch(() => {});
-    if (visible.value) closeAllBut(ids);
+    if (visible.value) closeAllBut([...ids, ...unreachable]);
   });
 
   navigator.serviceWorker?.addEventListener("message", ({ data }) => {

@@ -3,6 +3,7 @@ import { batch, computed, signal } from "@preact/signals";
 import { vibrate } from "../browser/haptics";
 import { randomId } from "../browser/random";
 import { loadAll, save } from "../browser/storage";
+import { cutOff, hosts, inReach, neverLeft } from "../connection/hosts";
 import { call, listen, onEachConnection, online } from "../connection/link";
 import { Refusal } from "../connection/socket";
 import type { Message, Session } from "../wire";
@@ -20,8 +21,13 @@ export type Outgoing = Omit<Message, "state" | "steer" | "dismissed"> & {
 const stored = () => loadAll<Outgoing>(PREFIX).sort((a, b) => a.at - b.at);
 const local = signal(stored());
 const accepted = signal<Outgoing[]>([]);
-/** Whether what was written earlier has gone out on this connection, so that a new message may follow. */
-let flushed = false;
+/** Whether the server has said, on this connection, which messages it has. */
+let listed = false;
+const inFlight = new Set<string>();
+
+/** An id is unique only within its session. */
+export const keyOf = ({ session, id }: Outgoing) => `${session} ${id}`;
+const sameAs = (message: Outgoing) => (other: Outgoing) => keyOf(other) === keyOf(message);
 
 /** The latest message that the conversation is known to show. */
 const recorded = signal<string | null>(null);
@@ -29,43 +35,62 @@ const recorded = signal<string | null>(null);
 const isUnderWay = ({ state, note }: Outgoing) => state === "sent" || (state === "queued" && !note);
 
 export const outgoing = computed(() =>
-  [...accepted.value, ...local.value].filter((it) => !(it.id === recorded.value && isUnderWay(it))),
+  [...accepted.value, ...local.value].filter((it) => !(keyOf(it) === recorded.value && isUnderWay(it))),
 );
 
 export function isStuck({ state }: Outgoing): boolean {
   return state === "failed" || state === "unknown" || state === "refused";
 }
 
-const isLocal = (message: Outgoing) => local.peek().some(({ id }) => id === message.id);
-const without = (list: Outgoing[], id: string) => list.filter((message) => message.id !== id);
+const isLocal = (message: Outgoing) => local.peek().some(sameAs(message));
+const without = (list: Outgoing[], message: Outgoing) => list.filter((other) => !sameAs(message)(other));
 
 function upsert(list: Outgoing[], message: Outgoing): Outgoing[] {
-  const at = list.findIndex(({ id }) => id === message.id);
+  const at = list.findIndex(sameAs(message));
   return at < 0 ? [...list, message] : list.with(at, message);
 }
 
 function keep(message: Outgoing): boolean {
-  const kept = save(PREFIX + message.id, message);
+  const kept = save(PREFIX + keyOf(message), message);
   if (kept) local.value = upsert(local.peek(), message);
   else tell("This browser has no room to store the message, so it was not sent.", true);
   return kept;
 }
 
-function forget(id: string): void {
-  save(PREFIX + id, null);
-  local.value = without(local.peek(), id);
+function forget(message: Outgoing): void {
+  save(PREFIX + keyOf(message), null);
+  local.value = without(local.peek(), message);
 }
 
-async function transmit(message: Outgoing): Promise<void> {
+/** A session's messages go one at a time: the next could overtake one that a broken link had swallowed. */
+async function transmitNext(session: string): Promise<void> {
+  const message = local.peek().find((it) => it.session === session && it.state !== "refused");
+  if (!message || !listed || !inReach(session) || inFlight.has(keyOf(message))) return;
+  if (!keep({ ...message, state: "sending" })) return;
+  const links = hosts.peek();
+  inFlight.add(keyOf(message));
+  const settled = await transmit(message);
+  inFlight.delete(keyOf(message));
+  // News of its machine's return may have come ahead of the failure.
+  if (settled || hosts.peek() !== links) transmitNext(session);
+}
+
+/** False if it has to go again when the connection or its machine is back. The id keeps that from doubling it. */
+async function transmit(message: Outgoing): Promise<boolean> {
   const { session, id, text, attachments } = message;
-  if (!online.peek() || !flushed || !keep({ ...message, state: "sending", note: null })) return;
   try {
     await call("message.send", { session, id, text, attachments });
-    forget(id);
+    forget(message);
+    return true;
   } catch (error) {
-    // After any other failure it goes again on the next connection. The id keeps that from doubling it.
-    if (error instanceof Refusal) keep({ ...message, state: "refused", note: error.message });
+    if (neverLeft(error) && isLocal(message)) keep(message);
+    if (cutOff(error) || !(error instanceof Refusal)) return false;
+    return keep({ ...message, state: "refused", note: error.message });
   }
+}
+
+function transmitAll(): void {
+  for (const { session } of local.peek()) transmitNext(session);
 }
 
 /** False if the message could not be stored, and so was not sent. */
@@ -84,14 +109,15 @@ export function send({ id: session, project }: Session, text: string, attachment
   const kept = keep(message);
   if (!kept) return false;
   vibrate("done");
-  transmit(message);
+  transmitNext(session);
   return true;
 }
 
 /** If it is too late to change the message, the new text goes to the draft. */
-export async function edit({ session, id }: Outgoing, text: string): Promise<void> {
-  const held = local.peek().find((message) => message.id === id && message.state === "held");
-  if (held && keep({ ...held, text })) return;
+export async function edit(message: Outgoing, text: string): Promise<void> {
+  const { session, id } = message;
+  const held = local.peek().find(sameAs(message));
+  if (held?.state === "held" && keep({ ...held, text })) return;
   await call("message.edit", { session, id, text }).catch((error) => {
     complain(error);
     addToDraft(session, text);
@@ -100,7 +126,7 @@ export async function edit({ session, id }: Outgoing, text: string): Promise<voi
 
 export async function retry(message: Outgoing): Promise<void> {
   if (!isLocal(message)) await call("message.retry", { session: message.session, id: message.id });
-  else if (keep({ ...message, state: "held", note: null })) await transmit(message);
+  else if (keep({ ...message, state: "held", note: null })) await transmitNext(message.session);
 }
 
 /** Cut into the running turn, which the message would otherwise wait for. */
@@ -109,7 +135,7 @@ export async function steer({ session, id }: Outgoing): Promise<void> {
 }
 
 export async function dismiss(message: Outgoing): Promise<void> {
-  if (isLocal(message)) forget(message.id);
+  if (isLocal(message)) forget(message);
   else await call("message.dismiss", { session: message.session, id: message.id });
 }
 
@@ -118,7 +144,7 @@ export function messageRecorded(session: string, text: string): void {
   const match = outgoing
     .peek()
     .find((it) => it.session === session && isUnderWay(it) && it.text.trim() === text.trim());
-  if (match) recorded.value = match.id;
+  if (match) recorded.value = keyOf(match);
 }
 
 export function followMessages(): void {
@@ -126,25 +152,27 @@ export function followMessages(): void {
     const delivered = message.state === "delivered";
     const list = accepted.peek();
     batch(() => {
-      forget(message.id);
-      accepted.value = delivered || message.dismissed ? without(list, message.id) : upsert(list, message);
+      forget(message);
+      accepted.value = delivered || message.dismissed ? without(list, message) : upsert(list, message);
     });
     if (delivered && message.note) tell(message.note);
+    transmitNext(message.session);
   });
+  hosts.subscribe(transmitAll);
 
   addEventListener("storage", () => {
     local.value = stored();
   });
 
+  online.subscribe(() => (listed = false));
   onEachConnection(() => {
-    flushed = false;
     call("messages.watch", {}).then(({ messages }) => {
       batch(() => {
-        for (const { id } of messages) forget(id);
+        messages.forEach(forget);
         accepted.value = messages;
       });
-      flushed = true;
-      for (const message of local.peek()) if (message.state !== "refused") transmit(message);
+      listed = true;
+      transmitAll();
     }, complain);
   });
 }

@@ -1,8 +1,9 @@
 import { effect, signal } from "@preact/signals";
 import { load, save } from "../browser/storage";
 import { visible } from "../browser/visibility";
+import { absent, hostOf, hosts } from "../connection/hosts";
 import { call, heardAt, listen, lockedOut, online, receiveListings } from "../connection/link";
-import type { BackendState, Session } from "../wire";
+import type { BackendState, HostState, Session } from "../wire";
 import { addToDraft } from "./drafts";
 
 const LAST_LIST = "sessions";
@@ -14,6 +15,11 @@ const lastSeen = new Map<string, Session>();
 
 export function liveSession(id: string): Session | undefined {
   return sessions.value?.find((session) => session.id === id);
+}
+
+/** The session, unless it has ended or is only the last that was heard of it. */
+export function presentSession(id: string): Session | undefined {
+  return absent(hostOf(id)) ? undefined : liveSession(id);
 }
 
 /** The session as it is, or as it was when it ended. */
@@ -44,13 +50,14 @@ const without = (id: string) => sessions.peek()?.filter((session) => session.id 
 function remember(): void {
   // A dialog is left out: it may hold a whole diff, and cannot be answered without a connection.
   const list = sessions.peek()?.map((session) => ({ ...session, dialog: null, obstacle: null }));
-  if (list) save(LAST_LIST, { list, at: heardAt.peek() });
+  if (list) save(LAST_LIST, { list, hosts: hosts.peek(), at: heardAt.peek() });
 }
 
 export function followSessions(): void {
-  const last = load<{ list: Session[]; at: number }>(LAST_LIST);
+  const last = load<{ list: Session[]; hosts?: HostState[]; at: number }>(LAST_LIST);
   if (last) {
     show(last.list);
+    hosts.value = last.hosts ?? [];
     heardAt.value = last.at;
   }
   effect(() => {
@@ -67,9 +74,13 @@ export function followSessions(): void {
   listen("backends.changed", (event) => {
     backends.value = event.backends;
   });
+  listen("hosts.changed", (event) => {
+    hosts.value = event.hosts;
+  });
   receiveListings((listing) => {
     show(listing.sessions);
     backends.value = listing.backends;
+    hosts.value = listing.hosts;
   });
 }
 

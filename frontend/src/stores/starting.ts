@@ -7,6 +7,8 @@ import { draftOf } from "./drafts";
 import { admit } from "./sessions";
 
 interface Plan {
+  /** The machine that `folder` is on. */
+  host?: string | null;
   folder?: Folder;
   launcher?: string;
   backend?: string;

@@ -2,6 +2,7 @@
 import { batch, signal } from "@preact/signals";
 import { fitForAgent, isHeic } from "../browser/photos";
 import { bytes } from "../browser/units";
+import { cutOff } from "../connection/hosts";
 import { Refusal } from "../connection/socket";
 import { transfer } from "../connection/transfer";
 import type { Uploaded } from "../wire";
@@ -58,7 +59,7 @@ export class Upload {
   private fail(error: Error): void {
     if (this.stop.signal.aborted) return;
     complain(error);
-    if (error instanceof Refusal) this.remove();
+    if (error instanceof Refusal && !cutOff(error)) this.remove();
     else this.failed.value = true;
   }
 }

@@ -2,6 +2,7 @@ import { useSignal } from "@preact/signals";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import type { Dialog, Session } from "../../wire";
 import { Icon } from "../Icon";
+import { Machine } from "../Machine";
 import { DialogBody } from "./DialogBody";
 
 // A sheet does not take the composer from someone who is typing, dictating or attaching.
@@ -12,7 +13,7 @@ export function Sheet({ session, dialog, editing }: { session: Session; dialog: 
   const lowered = useSignal(document.querySelector(COMPOSING) !== null);
   const showing = useShowing(dialog);
   const sheet = useRef<HTMLElement>(null);
-  const titleId = useId();
+  const [titleId, originId] = [useId(), useId()];
 
   useLayoutEffect(() => {
     if (editing) lowered.value = true;
@@ -29,11 +30,15 @@ export function Sheet({ session, dialog, editing }: { session: Session; dialog: 
       class={`sheet ${dialog.kind} ${lowered.value ? "lowered" : "raised"}`}
       role="dialog"
       aria-labelledby={titleId}
+      aria-describedby={originId}
       tabIndex={-1}
     >
       <header>
         <div class="titles">
-          <p>{["Needs you", ...origin].join(" · ")}</p>
+          <p id={originId}>
+            <Machine host={session.host} />
+            {["Needs you", ...origin].join(" · ")}
+          </p>
           <h2 id={titleId}>{dialog.title}</h2>
         </div>
         <button

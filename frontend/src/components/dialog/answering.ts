@@ -2,6 +2,7 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { vibrate } from "../../browser/haptics";
+import { hostOf, lostOnTheWay } from "../../connection/hosts";
 import { addToDraft } from "../../stores/drafts";
 import { tell } from "../../stores/toast";
 
@@ -37,7 +38,9 @@ export function useAnswering(session: string) {
       vibrate("done");
       return true;
     } catch (error) {
-      refusal.value = (error as Error).message;
+      refusal.value = lostOnTheWay(error)
+        ? `The link to ${hostOf(session)} broke, so it is not known whether your answer arrived. It will not be sent again.`
+        : (error as Error).message;
       state.refusedAt = Date.now();
       rescueRefusal();
       return false;

@@ -1,10 +1,11 @@
 import { conversationPath, sessionPath } from "../../browser/route";
 import { age } from "../../browser/time";
 import type { Conversation } from "../../wire";
+import { Machine } from "../Machine";
 import { Rendered } from "../Rendered";
 
 export function ConversationRow(props: { conversation: Conversation; withProject: boolean }) {
-  const { id, title, project, agent, at, session, elsewhere, hit } = props.conversation;
+  const { id, title, project, agent, at, session, elsewhere, hit, host } = props.conversation;
   const href = session && !hit ? sessionPath(session) : conversationPath(id, { around: hit?.around });
   return (
     <li>
@@ -16,6 +17,7 @@ export function ConversationRow(props: { conversation: Conversation; withProject
             <time>{age(at)}</time>
           </div>
           <p class="origin">
+            {props.withProject && <Machine host={host} />}
             {props.withProject && `${project} · `}
             <span class="agent">{agent}</span>
           </p>

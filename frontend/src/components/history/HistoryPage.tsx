@@ -8,9 +8,11 @@ import { useAnswer } from "../answer";
 import { Button, IconLink } from "../Button";
 import { Line, Pending } from "../Fields";
 import { Icon } from "../Icon";
+import { Machine } from "../Machine";
 import { Empty } from "../Notices";
 import { PageHeader } from "../PageHeader";
 import { Path } from "../Path";
+import { Unreached } from "../Unreached";
 import { ConversationRow } from "./ConversationRow";
 import { IndexNotice } from "./IndexNotice";
 
@@ -19,16 +21,23 @@ const SHOWN_PER_PROJECT = 3;
 // Safari throws if the address changes more than a hundred times in ten seconds.
 const TYPING_MS = 120;
 
-export function HistoryPage({ words, project }: { words: string; project: string | null }) {
+interface Props {
+  words: string;
+  project: string | null;
+  /** The machine that `project` is on. */
+  host: string | null;
+}
+
+export function HistoryPage({ words, project, host }: Props) {
   const typed = useSignal(words);
   const limit = useSignal(PAGE);
   useLayoutEffect(() => {
     typed.value = words;
     limit.value = PAGE;
-  }, [words, project]);
+  }, [words, project, host]);
   useEffect(() => {
     if (typed.value === words) return;
-    const timer = setTimeout(goAcross, TYPING_MS, historyPath({ words: typed.value, project }));
+    const timer = setTimeout(goAcross, TYPING_MS, historyPath({ words: typed.value, project, host }));
     return () => clearTimeout(timer);
   }, [typed.value, words]);
 
@@ -36,7 +45,10 @@ export function HistoryPage({ words, project }: { words: string; project: string
   const overview = !query && !project;
   const params = overview ? {} : { query, cwd: project, limit: limit.value };
   const answer = useAnswer("conversations.list", params, indexProgress.value?.building);
-  const { conversations = [], total } = answer.result ?? {};
+  const { conversations = [], total, unreached } = answer.result ?? {};
+  // Two machines may have a folder of the same path.
+  const shown = project ? conversations.filter((each) => each.host === host) : conversations;
+  const missing = unreached?.filter((name) => !project || name === host);
 
   return (
     <div class="page history">
@@ -44,8 +56,9 @@ export function HistoryPage({ words, project }: { words: string; project: string
         up={project ? historyPath() : LIST_PATH}
         title="History"
         subtitle={project && <Path path={project} />}
+        host={project ? host : undefined}
       >
-        {project && <IconLink icon="plus" label="New session here" href={newSessionPath(project)} />}
+        {project && <IconLink icon="plus" label="New session here" href={newSessionPath(project, host)} />}
       </PageHeader>
       <search class="search-field">
         <Icon name="search" />
@@ -60,18 +73,19 @@ export function HistoryPage({ words, project }: { words: string; project: string
       </search>
       <div key={`${project} ${query}`} class="scroll rows">
         <IndexNotice />
+        <Unreached missing={missing} things="conversations" askAgain={answer.askAgain} />
         <Pending answer={answer} />
         {overview ? (
-          byProject(conversations).map(([cwd, members]) => <Project key={cwd} cwd={cwd} members={members} />)
+          byProject(conversations).map(([place, members]) => <Project key={place} members={members} />)
         ) : (
-          <Rows members={conversations.slice(0, limit.value)} withProject={!project} />
+          <Rows members={shown.slice(0, limit.value)} withProject={!project} />
         )}
         {total !== undefined && total > conversations.length && (
           <Button class="more" action={() => (limit.value += PAGE)}>
             Show more
           </Button>
         )}
-        {total === 0 && (
+        {total === conversations.length && !shown.length && (query || !missing?.length) && (
           <Empty icon="search" title={query ? "Nothing found" : "No conversations yet"}>
             <p>
               {query
@@ -87,18 +101,22 @@ export function HistoryPage({ words, project }: { words: string; project: string
 
 function byProject(conversations: Conversation[]): [string, Conversation[]][] {
   const projects = new Map<string, Conversation[]>();
-  for (const each of conversations) projects.set(each.cwd, [...(projects.get(each.cwd) ?? []), each]);
+  for (const each of conversations) {
+    const place = `${each.host ?? ""}:${each.cwd}`;
+    projects.set(place, [...(projects.get(place) ?? []), each]);
+  }
   return [...projects];
 }
 
-function Project({ cwd, members }: { cwd: string; members: Conversation[] }) {
-  const name = members[0]?.project ?? cwd;
+function Project({ members }: { members: Conversation[] }) {
+  const { cwd, project: name, host } = members[0] as Conversation;
   return (
     <section>
       <h2>
-        <a class="project" href={historyPath({ project: cwd })}>
+        <a class="project" href={historyPath({ project: cwd, host })}>
           <Avatar project={name} />
           <span class="name">{name}</span>
+          <Machine host={host} />
           <span class="value">{members.length}</span>
           <Icon name="next" />
         </a>

@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { goAcross, sessionPath } from "../../browser/route";
-import { call, online } from "../../connection/link";
+import { inReach } from "../../connection/hosts";
+import { call } from "../../connection/link";
 import { Refusal } from "../../connection/socket";
 import { moveDraft } from "../../stores/drafts";
 import { admit } from "../../stores/sessions";
@@ -20,7 +21,7 @@ export function Resume({ conversation, draft }: { conversation: string; draft?: 
     goAcross(sessionPath(session.id));
   }
   return (
-    <Button class="primary" disabled={!online.value} action={resume}>
+    <Button class="primary" disabled={!inReach(conversation)} action={resume}>
       {profileGone.value ? "Resume without its profile" : "Resume"}
     </Button>
   );

@@ -1,11 +1,13 @@
 import { historyPath, newSessionPath, SETTINGS_PATH } from "../../browser/route";
+import { absent, hostOf, hosts } from "../../connection/hosts";
 import { online } from "../../connection/link";
-import { outgoing } from "../../stores/outbox";
+import { keyOf, outgoing } from "../../stores/outbox";
 import { backends, hasEnded, sessions } from "../../stores/sessions";
 import type { Session } from "../../wire";
 import { Banners } from "../Banners";
 import { IconLink } from "../Button";
 import { Icon } from "../Icon";
+import { Absence, Machine } from "../Machine";
 import { Callout, Empty } from "../Notices";
 import { Bubble } from "../session/Bubble";
 import { SessionRow } from "./SessionRow";
@@ -19,6 +21,7 @@ const GROUPS: Record<Session["status"], string> = {
 
 export function ListPage() {
   const list = sessions.value?.toSorted((a, b) => b.since - a.since || a.id.localeCompare(b.id));
+  const live = list?.filter(({ host }) => !absent(host));
   return (
     <div class="page list">
       <header>
@@ -29,7 +32,7 @@ export function ListPage() {
       <div class={online.value ? "scroll rows" : "scroll rows stale"}>
         <BackendTrouble />
         {Object.entries(GROUPS).map(([status, title]) => (
-          <Group key={status} title={title} members={list?.filter((session) => session.status === status)} />
+          <Group key={status} title={title} members={live?.filter((session) => session.status === status)} />
         ))}
         {list?.length === 0 && (
           <Empty icon="chat" title="No agents running">
@@ -38,6 +41,15 @@ export function ListPage() {
               Start an agent
             </a>
           </Empty>
+        )}
+        {hosts.value.map(
+          ({ name }) =>
+            absent(name) && (
+              <section key={name} aria-label={`${name}, offline`}>
+                <Absence host={name} />
+                <Rows members={list?.filter(({ host }) => host === name)} />
+              </section>
+            ),
         )}
         <Stranded />
       </div>
@@ -57,12 +69,18 @@ function Group({ title, members }: { title: string; members?: Session[] }) {
   return (
     <section aria-label={title}>
       <h2>{title}</h2>
-      <ul>
-        {members.map((session) => (
-          <SessionRow key={session.id} session={session} />
-        ))}
-      </ul>
+      <Rows members={members} />
     </section>
+  );
+}
+
+function Rows({ members }: { members?: Session[] }) {
+  return (
+    <ul>
+      {members?.map((session) => (
+        <SessionRow key={session.id} session={session} />
+      ))}
+    </ul>
   );
 }
 
@@ -83,7 +101,16 @@ function Stranded() {
     <section class="stranded" aria-label="Undelivered">
       <h2>Undelivered</h2>
       {messages.map((message) => (
-        <Bubble key={message.id} message={message} caption={`To ${message.project}`} />
+        <Bubble
+          key={keyOf(message)}
+          message={message}
+          caption={
+            <>
+              To <Machine host={hostOf(message.session)} />
+              {message.project}
+            </>
+          }
+        />
       ))}
     </section>
   );

@@ -3,7 +3,7 @@ import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { Scroller } from "../../browser/scrolling";
-import { online } from "../../connection/link";
+import { absent, hostOf, inReach } from "../../connection/hosts";
 import type { Conversation } from "../../stores/conversation";
 import { complain } from "../../stores/toast";
 import type { Item } from "../../wire";
@@ -35,9 +35,9 @@ export function Reader({ conversation, onItem, endAfter, children }: Props) {
       isPartial: () => Boolean(conversation?.after.peek()),
       moved(position) {
         atEnd.value = position.atEnd;
-        if (!online.peek()) return;
-        if (position.nearStart) conversation?.loadOlder().catch(complain);
-        if (position.nearEnd) conversation?.loadNewer().catch(complain);
+        if (!conversation || !inReach(conversation.id)) return;
+        if (position.nearStart) conversation.loadOlder().catch(complain);
+        if (position.nearEnd) conversation.loadNewer().catch(complain);
       },
     });
     return () => scroller.current?.stop();
@@ -50,7 +50,7 @@ export function Reader({ conversation, onItem, endAfter, children }: Props) {
   }, [loaded]);
   // A page can be short or even empty, so one that changes no size must still lead to the next.
   const [before, after] = [conversation?.before.value, conversation?.after.value];
-  useEffect(() => scroller.current?.settle(), [before, after, online.value]);
+  useEffect(() => scroller.current?.settle(), [before, after, conversation && inReach(conversation.id)]);
   useLayoutEffect(() => {
     if (endAfter) scroller.current?.toEnd();
   }, [endAfter]);
@@ -60,16 +60,15 @@ export function Reader({ conversation, onItem, endAfter, children }: Props) {
     scroller.current?.toEnd();
   }
 
+  const spinner = !absent(hostOf(conversation?.id)) && <span class="spinner older" />;
   return (
     <div class="thread">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
       <div ref={frame} class="scroll" tabIndex={0} role="log" aria-label="Conversation" aria-live="off">
         <div ref={content} class="content">
-          {(before || (conversation && !loaded && !conversation.error.value)) && (
-            <span class="spinner older" />
-          )}
+          {(before || (conversation && !loaded && !conversation.error.value)) && spinner}
           {conversation && <Items conversation={conversation} made={made} />}
-          {after && <span class="spinner older" />}
+          {after && spinner}
           {conversation?.error.value && <Callout text={conversation.error.value} />}
           {children}
         </div>

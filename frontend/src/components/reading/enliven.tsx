@@ -30,7 +30,7 @@ export function enliven(item: HTMLElement): () => void {
     }
   }
   for (const image of item.querySelectorAll("img")) image.onclick = () => image.classList.toggle("large");
-  for (const run of item.querySelectorAll<HTMLElement>(".run")) {
+  for (const run of item.querySelectorAll<HTMLElement>("details .run")) {
     const card = run.closest("details") as HTMLDetailsElement;
     card.ontoggle = () => mount(card.open ? <Run id={run.dataset.conversation ?? ""} /> : null, run);
   }

@@ -1,5 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
-import { call, online } from "../../connection/link";
+import { inReach } from "../../connection/hosts";
+import { call } from "../../connection/link";
 import { type Conversation, isRunning } from "../../stores/conversation";
 import type { Made } from "../../wire";
 
@@ -10,9 +11,10 @@ const LULL_MS = 300;
 export function useMadeMedia(conversation: Conversation | null): Made[] {
   const [made, setMade] = useState<Made[]>([]);
   const newest = conversation?.items.value?.findLast((item) => item.kind !== "user" && !isRunning(item))?.id;
+  const reachable = conversation && inReach(conversation.id);
 
   useEffect(() => {
-    if (!conversation || !newest || !online.value) return;
+    if (!reachable || !newest) return;
     let wanted = true;
     const timer = setTimeout(async () => {
       // They are an extra: a project that has gone, or is outside the roots, has none.
@@ -25,6 +27,6 @@ export function useMadeMedia(conversation: Conversation | null): Made[] {
       wanted = false;
       clearTimeout(timer);
     };
-  }, [conversation, newest, online.value]);
+  }, [conversation, newest, reachable]);
   return made;
 }

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { sessionPath } from "../../browser/route";
-import { hasEnded, knownSession, liveSession } from "../../stores/sessions";
+import { hasEnded, knownSession, presentSession } from "../../stores/sessions";
 import { Button } from "../Button";
 import { Empty, ObstacleNotice } from "../Notices";
 import { PageHeader } from "../PageHeader";
@@ -8,7 +8,7 @@ import { Keys } from "./Keys";
 import { Terminal } from "./Terminal";
 
 export function ScreenPage({ id }: { id: string }) {
-  const session = liveSession(id);
+  const session = presentSession(id);
   const fit = useSignal(true);
   return (
     <div class="page screen">

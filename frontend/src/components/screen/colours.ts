@@ -8,7 +8,8 @@ const BASIC = [
 
 /** xterm's palette: 16 basic colours, a 6×6×6 cube, then 24 greys. */
 function css(colour: Run["fg"]): string | undefined {
-  if (typeof colour !== "number") return colour ?? undefined;
+  // Another machine may have sent it, and a background can name an address.
+  if (typeof colour !== "number") return colour?.match(/^#[\da-f]{6}$/i)?.[0];
   if (colour < 16) return BASIC[colour];
   const level = (place: number) => {
     if (colour >= 232) return 8 + 10 * (colour - 232);

@@ -1,6 +1,8 @@
 // A message that the transcript does not show yet.
 import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
 import { count } from "../../browser/units";
+import { absent, hostOf, inReach } from "../../connection/hosts";
 import { online } from "../../connection/link";
 import { copy } from "../../stores/clipboard";
 import { dismiss, isStuck, type Outgoing, retry, steer } from "../../stores/outbox";
@@ -12,7 +14,7 @@ import { useSettled } from "../settled";
 const USUAL_TRIP_MS = 800;
 
 const STATES: Record<Outgoing["state"], string> = {
-  held: "Waiting for a connection",
+  held: "Waiting to be sent",
   sending: "Sending…",
   queued: "Queued",
   sent: "Sent",
@@ -24,14 +26,13 @@ const STATES: Record<Outgoing["state"], string> = {
 
 interface Props {
   message: Outgoing;
-  caption?: string;
+  caption?: ComponentChildren;
   onEdit?(): void;
 }
 
 export function Bubble({ message, caption, onEdit }: Props) {
   const warned = useSignal(false);
   const slow = useSettled(message.id, USUAL_TRIP_MS);
-  const state = message.state === "sending" && !online.value ? STATES.held : STATES[message.state];
   const ended = hasEnded(message.session);
   const stuck = isStuck(message);
   const waiting = message.state === "queued" || message.state === "held";
@@ -44,7 +45,7 @@ export function Bubble({ message, caption, onEdit }: Props) {
   }
 
   // On its usual quick way it looks like the item that will replace it, so nothing flashes or moves.
-  if (!slow && !stuck && !message.note && online.value) {
+  if (!slow && !stuck && !message.note && inReach(message.session)) {
     return (
       <div class="bubble">
         <Content message={message} />
@@ -57,7 +58,7 @@ export function Bubble({ message, caption, onEdit }: Props) {
       {caption && <p class="state">{caption}</p>}
       <Content message={message} />
       <p class="state" role="status">
-        <b>{state}</b>
+        <b>{whereabouts(message)}</b>
         {message.note && <Sentence text={` · ${message.note}`} />}
       </p>
       {warned.value && (
@@ -76,6 +77,13 @@ export function Bubble({ message, caption, onEdit }: Props) {
       </div>
     </div>
   );
+}
+
+function whereabouts({ session, state }: Outgoing): string {
+  if (state !== "held" && state !== "sending") return STATES[state];
+  if (!online.value) return "Waiting for a connection";
+  const host = absent(hostOf(session));
+  return host ? `Waiting for ${host.name}` : STATES[state];
 }
 
 function Content({ message: { text, attachments } }: { message: Outgoing }) {

@@ -8,6 +8,7 @@ export function Closing({ session, onClose }: { session: Session; onClose(): voi
   return (
     <Confirmation title="Close this session?" verb="Close session" action={close} onClose={onClose}>
       This ends {session.agent_label} in {session.project}
+      {session.host && ` on ${session.host}`}
       {session.status !== "idle" && ", and whatever it is in the middle of"}. The conversation stays in
       History, where you can resume it.
     </Confirmation>

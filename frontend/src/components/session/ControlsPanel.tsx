@@ -17,8 +17,10 @@ export function ControlsPanel({ session, onClose }: { session: Session; onClose(
   if (step.value === "rename") return <Renaming session={session} onClose={onClose} />;
   if (step.value === "close") return <Closing session={session} onClose={onClose} />;
 
-  const settings: Record<string, string | null> = { model: controls.model, effort: controls.effort };
-  const names = new Set([...Object.keys(settings).filter((name) => settings[name]), ...controls.pickers]);
+  const settings = new Map(
+    Object.entries({ model: controls.model, effort: controls.effort }).filter(([, value]) => value),
+  );
+  const names = new Set([...settings.keys(), ...controls.pickers]);
   const modes = controls.modes.length || !controls.mode ? controls.modes : [controls.mode];
 
   return (
@@ -46,7 +48,7 @@ export function ControlsPanel({ session, onClose }: { session: Session; onClose(
             action={() => call("session.picker", { session: id, picker }).then(onClose)}
           >
             <span class="setting">{picker}</span>
-            <span class="value">{settings[picker]}</span>
+            <span class="value">{settings.get(picker)}</span>
             <Icon name="next" />
           </Button>
         ))}
@@ -55,6 +57,7 @@ export function ControlsPanel({ session, onClose }: { session: Session; onClose(
       <dl class="group">
         <Fact name="Context" value={contextUse(controls)} />
         <Fact name="Cost" value={controls.cost_usd === null ? null : `$${controls.cost_usd.toFixed(2)}`} />
+        <Fact name="Machine" value={session.host} />
         <Fact name="Folder" value={session.cwd} />
         <Fact name="Pane" value={`${session.backend} ${session.pane}`} />
       </dl>

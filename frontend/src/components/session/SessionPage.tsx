@@ -3,7 +3,7 @@ import { useEffect } from "preact/hooks";
 import { changesPath, LIST_PATH, screenPath } from "../../browser/route";
 import { online } from "../../connection/link";
 import type { Outgoing } from "../../stores/outbox";
-import { hasEnded, knownSession, liveSession } from "../../stores/sessions";
+import { hasEnded, knownSession, presentSession } from "../../stores/sessions";
 import { Button, IconLink } from "../Button";
 import { Composer } from "../composer/Composer";
 import { Sheet } from "../dialog/Sheet";
@@ -20,7 +20,7 @@ const Resume = later((parts) => parts.Resume);
 
 export function SessionPage({ id }: { id: string }) {
   const session = knownSession(id);
-  const live = liveSession(id);
+  const live = presentSession(id);
   const showControls = useSignal(false);
   const editing = useSignal<Outgoing | null>(null);
   const facts = [session?.project, live?.controls.mode?.label, live?.controls.model ?? session?.agent_label];

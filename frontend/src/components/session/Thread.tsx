@@ -6,7 +6,7 @@ import { visible } from "../../browser/visibility";
 import { call } from "../../connection/link";
 import { conversationOf } from "../../stores/conversation";
 import { messageRecorded, type Outgoing, outgoing } from "../../stores/outbox";
-import { knownSession, liveSession } from "../../stores/sessions";
+import { knownSession, presentSession } from "../../stores/sessions";
 import { Turn } from "../../stores/turn";
 import type { Item, Session } from "../../wire";
 import { Button } from "../Button";
@@ -16,7 +16,7 @@ import { Reader } from "../reading/Reader";
 import { Bubble } from "./Bubble";
 
 export function Thread({ id, onEdit }: { id: string; onEdit(message: Outgoing): void }) {
-  const live = liveSession(id);
+  const live = presentSession(id);
   const conversationId = knownSession(id)?.conversation;
   const conversation = useMemo(
     () => (conversationId ? conversationOf(conversationId) : null),

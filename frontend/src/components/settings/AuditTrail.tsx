@@ -1,9 +1,11 @@
 import { useSignal } from "@preact/signals";
 import { moment } from "../../browser/time";
+import { hostOf } from "../../connection/hosts";
 import { useAnswer } from "../answer";
 import { Button } from "../Button";
 import { Pending } from "../Fields";
 import { Icon } from "../Icon";
+import { Machine } from "../Machine";
 import { Panel } from "../Panel";
 
 const FIRST_PAGE = 100;
@@ -32,9 +34,10 @@ function Entries({ onClose }: { onClose(): void }) {
     <Panel title="Audit trail" onClose={onClose}>
       <Pending answer={answer} />
       <div class="group apart">
-        {entries.map(({ at, device, action, subject, outcome }) => (
+        {entries.map(({ at, device, action, session, subject, outcome }) => (
           <p key={`${at} ${action}`}>
             <span class="name">
+              {session && <Machine host={hostOf(session)} />}
               {action} {subject && `· ${subject}`}
               <small>
                 {device ?? "A stranger"} · {moment(at)}

@@ -10,6 +10,7 @@ import { IndexNotice } from "../history/IndexNotice";
 import { PageHeader } from "../PageHeader";
 import { AuditTrail } from "./AuditTrail";
 import { Devices } from "./Devices";
+import { Machines } from "./Machines";
 import { Notifications } from "./Notifications";
 import { QuickActionList } from "./QuickActionList";
 import { Uploads } from "./Uploads";
@@ -46,6 +47,9 @@ export function SettingsPage() {
         </Section>
         <Section title="Devices">
           <Devices />
+        </Section>
+        <Section title="Machines">
+          <Machines />
         </Section>
         <Section title="Audit trail">
           <AuditTrail />

@@ -2,20 +2,24 @@ import { useSignal } from "@preact/signals";
 import { moment } from "../../browser/time";
 import { bytes, count } from "../../browser/units";
 import { call } from "../../connection/link";
-import type { Uploaded } from "../../wire";
+import type { ProjectUploads, Uploaded } from "../../wire";
 import { useAnswer } from "../answer";
 import { Button } from "../Button";
 import { Confirmation } from "../Confirmation";
 import { Pending } from "../Fields";
 import { Icon } from "../Icon";
+import { Machine } from "../Machine";
 import { Panel } from "../Panel";
 import { Path, splitPath } from "../Path";
+import { Unreached } from "../Unreached";
+
+const placeOf = ({ host, cwd }: ProjectUploads) => `${host ?? ""}:${cwd}`;
 
 export function Uploads() {
   const answer = useAnswer("uploads.list", {});
   const opened = useSignal<string | null>(null);
   const doomed = useSignal<Uploaded[] | null>(null);
-  const project = answer.result?.projects.find(({ cwd }) => cwd === opened.value);
+  const project = answer.result?.projects.find((each) => placeOf(each) === opened.value);
   const remove = (uploads: Uploaded[]) =>
     call("uploads.delete", { ids: uploads.map(({ id }) => id) }).then(answer.askAgain);
   const unwanted = doomed.value;
@@ -24,20 +28,22 @@ export function Uploads() {
     <>
       <Pending answer={answer} />
       <div class="group">
-        {answer.result?.projects.map(({ cwd, size }) => (
-          <Button key={cwd} action={() => (opened.value = cwd)}>
+        {answer.result?.projects.map((each) => (
+          <Button key={placeOf(each)} action={() => (opened.value = placeOf(each))}>
             <span class="name">
-              {splitPath(cwd)[1]} <Path path={cwd} />
+              <Machine host={each.host} />
+              {splitPath(each.cwd)[1]} <Path path={each.cwd} />
             </span>
-            <span class="value">{bytes(size)}</span>
+            <span class="value">{bytes(each.size)}</span>
             <Icon name="next" />
           </Button>
         ))}
         {answer.result?.projects.length === 0 && <p class="value">Nothing has been uploaded.</p>}
       </div>
+      <Unreached missing={answer.result?.unreached} things="uploads" askAgain={answer.askAgain} />
       {project && !unwanted && (
         <Panel
-          title={`Uploads in ${splitPath(project.cwd)[1]}`}
+          title={`Uploads ${project.host ? `on ${project.host}, ` : ""}in ${splitPath(project.cwd)[1]}`}
           onClose={() => (opened.value = null)}
           footer={
             <Button class="secondary danger" action={() => (doomed.value = project.uploads)}>

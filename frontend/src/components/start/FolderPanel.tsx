@@ -8,6 +8,7 @@ import { Panel } from "../Panel";
 import { splitPath } from "../Path";
 
 interface Props {
+  host: string | null;
   roots: Folder[];
   onChoose(folder: Folder): void;
   onClose(): void;
@@ -16,10 +17,10 @@ interface Props {
 const inside = (path: string) => path.replace(/\/?$/, "/");
 
 /** Browses by taps or by typing: what follows the last slash narrows the list, as in a shell. */
-export function FolderPanel({ roots, onChoose, onClose }: Props) {
+export function FolderPanel({ host, roots, onChoose, onClose }: Props) {
   const typed = useSignal(inside(roots[0]?.path ?? "~"));
   const [path, prefix] = splitPath(typed.value);
-  const answer = useAnswer("folders.list", { path: path || "~", prefix });
+  const answer = useAnswer("folders.list", { host, path: path || "~", prefix });
   const { result } = answer;
   const folder = prefix ? result?.folders.find(({ name }) => name === prefix) : result?.folder;
   const elsewhere = result?.parent ? [] : roots.filter((root) => root.path !== result?.folder.path);
@@ -43,7 +44,7 @@ export function FolderPanel({ roots, onChoose, onClose }: Props) {
     </Button>
   );
   return (
-    <Panel title="Choose a folder" onClose={onClose} footer={footer}>
+    <Panel title={host ? `Choose a folder on ${host}` : "Choose a folder"} onClose={onClose} footer={footer}>
       <div class="browser">
         <div class="group">
           <Line label="Path" value={typed.value} onText={(text) => (typed.value = text)} />

@@ -9,13 +9,14 @@ import { FolderPanel } from "./FolderPanel";
 const RECENT_SHOWN = 4;
 
 interface Props {
+  host: string | null;
   options: StartOptions;
   chosen: Folder | undefined;
   onChoose(folder: Folder): void;
   onPinned(): Promise<void>;
 }
 
-export function Projects({ options: { pinned, recent, roots }, chosen, onChoose, onPinned }: Props) {
+export function Projects({ host, options: { pinned, recent, roots }, chosen, onChoose, onPinned }: Props) {
   const browsing = useSignal(false);
   const showAll = useSignal(false);
   const listed = [...pinned, ...(showAll.value ? recent : recent.slice(0, RECENT_SHOWN))];
@@ -38,7 +39,9 @@ export function Projects({ options: { pinned, recent, roots }, chosen, onChoose,
                 icon="star"
                 label={`Pin ${folder.name}`}
                 aria-pressed={isPinned}
-                action={() => call("project.pin", { path: folder.path, pinned: !isPinned }).then(onPinned)}
+                action={() =>
+                  call("project.pin", { host, path: folder.path, pinned: !isPinned }).then(onPinned)
+                }
               />
             </div>
           );
@@ -55,7 +58,7 @@ export function Projects({ options: { pinned, recent, roots }, chosen, onChoose,
         </Button>
       </div>
       {browsing.value && (
-        <FolderPanel roots={roots} onChoose={onChoose} onClose={() => (browsing.value = false)} />
+        <FolderPanel host={host} roots={roots} onChoose={onChoose} onClose={() => (browsing.value = false)} />
       )}
     </>
   );

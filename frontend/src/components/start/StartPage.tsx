@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import { goAcross, LIST_PATH, sessionPath } from "../../browser/route";
+import { absent, hosts } from "../../connection/hosts";
 import { online } from "../../connection/link";
 import { change, firstMessage, plan, start } from "../../stores/starting";
 import type { Folder, StartOptions } from "../../wire";
@@ -8,28 +9,52 @@ import { useAnswer } from "../answer";
 import { Button } from "../Button";
 import { Microphone } from "../composer/Microphone";
 import { Choice, Line, Pending, Switch } from "../Fields";
+import { Absence, machineName } from "../Machine";
 import { Refused } from "../Notices";
 import { PageHeader } from "../PageHeader";
 import { splitPath } from "../Path";
 import { TextArea } from "../TextArea";
 import { Projects } from "./Projects";
 
-export function StartPage({ cwd }: { cwd: string | null }) {
-  const answer = useAnswer("start.options", {});
+export function StartPage({ cwd, host: linked }: { cwd: string | null; host: string | null }) {
   useLayoutEffect(() => {
     // Only the server knows whether it is a repository, and will say so if it is not.
-    if (cwd) change({ folder: { path: cwd, name: splitPath(cwd)[1], repository: true } });
-  }, [cwd]);
+    const folder = cwd ? { path: cwd, name: splitPath(cwd)[1], repository: true } : undefined;
+    if (cwd || linked) change({ host: linked, folder });
+  }, [cwd, linked]);
+  const host = plan.value.host ?? null;
+  // One that has been removed stays on offer while it is chosen: its folder must not pass to another.
+  const machines = [...new Set([null, ...hosts.value.map(({ name }) => name), host])];
   return (
     <div class="page start">
       <PageHeader up={LIST_PATH} title="New session" />
-      <Pending answer={answer} />
-      {answer.result && <Form options={answer.result} onPinned={answer.askAgain} />}
+      {machines.length > 1 && (
+        <Choice
+          label="Machine"
+          options={machines.map((value) => ({ value, label: machineName(value) }))}
+          value={host}
+          onChange={(host) => change({ host, folder: undefined })}
+        />
+      )}
+      <Absence host={host} />
+      <FormFor key={host} host={host} />
     </div>
   );
 }
 
-function Form({ options, onPinned }: { options: StartOptions; onPinned(): Promise<void> }) {
+function FormFor({ host }: { host: string | null }) {
+  const answer = useAnswer("start.options", { host });
+  if (!answer.result) return absent(host) ? null : <Pending answer={answer} />;
+  return <Form host={host} options={answer.result} onPinned={answer.askAgain} />;
+}
+
+interface FormProps {
+  host: string | null;
+  options: StartOptions;
+  onPinned(): Promise<void>;
+}
+
+function Form({ host, options, onPinned }: FormProps) {
   const refusal = useSignal<string | null>(null);
   const busy = useSignal(false);
   const { branch } = plan.value;
@@ -51,7 +76,8 @@ function Form({ options, onPinned }: { options: StartOptions; onPinned(): Promis
     backends.find(({ name }) => name === plan.value.backend) ??
     backends.find(({ state }) => state === "online") ??
     backends[0];
-  const ready = online.value && folder && launcher && !(inWorktree && !branch.trim()) && !busy.value;
+  const ready =
+    online.value && !absent(host) && folder && launcher && !(inWorktree && !branch.trim()) && !busy.value;
 
   async function submit() {
     if (!ready) return;
@@ -59,7 +85,7 @@ function Form({ options, onPinned }: { options: StartOptions; onPinned(): Promis
     const worktree = inWorktree ? branch.trim() : null;
     refusal.value = null;
     busy.value = true;
-    await start({ cwd: folder.path, agent, profile, backend: backend?.name, worktree }).then(
+    await start({ host, cwd: folder.path, agent, profile, backend: backend?.name, worktree }).then(
       (session) => goAcross(sessionPath(session.id)),
       (error) => (refusal.value = error.message),
     );
@@ -71,6 +97,7 @@ function Form({ options, onPinned }: { options: StartOptions; onPinned(): Promis
       <div class="scroll form">
         <h2>Project</h2>
         <Projects
+          host={host}
           options={options}
           chosen={folder}
           onChoose={(folder) => change({ folder })}
@@ -120,7 +147,7 @@ function Form({ options, onPinned }: { options: StartOptions; onPinned(): Promis
           </TextArea>
         </div>
         <Button class="primary" disabled={!ready} action={submit}>
-          {busy.value ? "Starting…" : "Start"}
+          {busy.value ? "Starting…" : host ? `Start on ${host}` : "Start"}
         </Button>
       </footer>
     </>
