@@ -8,6 +8,7 @@ from integration.bench.commands import commands
 from integration.bench.connector import connector
 from integration.bench.conversations import conversations
 from integration.bench.dialogs import claude_code, codex, herdr
+from integration.bench.hosts import hosts
 from integration.bench.listing import listing
 from integration.bench.load import load
 from integration.bench.push import push
@@ -24,6 +25,7 @@ PARTS = {
     "app": app,
     "commands": commands,
     "connector": connector,
+    "hosts": hosts,
     "load": load,
 }
 
