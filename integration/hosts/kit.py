@@ -30,11 +30,6 @@ def bring_online(hub, name):
     wait(online, f"{name} to be online", explain=lambda: states(hub))
 
 
-def prompts(pane):
-    """They are found through the status file, which reads as empty while it is being rewritten."""
-    return pane.wait(pane.prompts, "a prompt")
-
-
 def refused(reason):
     return pytest.raises(Refused, match=f"^{reason}: ")
 

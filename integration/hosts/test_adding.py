@@ -3,7 +3,7 @@
 import pytest
 
 from farpane.wire.hosts import PROTOCOL
-from integration.hosts.kit import PhoneOf, bring_online, prompts, states, wait_host
+from integration.hosts.kit import PhoneOf, bring_online, states, wait_host
 from integration.hosts.scripted import session as scripted_session
 from integration.rig.demo_agent import DemoAgent
 from integration.rig.server import FARPANE, Server
@@ -135,7 +135,7 @@ def test_two_machines_that_add_each_other_list_each_session_once(sshd, hub, desk
         with PhoneOf(hub, "other") as here, PhoneOf(other, "hub") as there:
             here.session(panes["other"]).deliver("from the hub")
             there.session(panes[None]).deliver("to the hub")
-            assert [prompts(pane) for pane in panes.values()] == [["to the hub"], ["from the hub"]]
+            assert [pane.prompts() for pane in panes.values()] == [["to the hub"], ["from the hub"]]
 
         def hosts(server, kind):
             return sorted(

@@ -3,7 +3,7 @@
 import sys
 import time
 
-from integration.hosts.kit import PhoneOf, prompts, refused, wait_host
+from integration.hosts.kit import PhoneOf, refused, wait_host
 from integration.rig.demo_agent import DemoAgent
 from integration.rig.server import TIMEOUT, Server, result_of
 from integration.rig.waiting import wait
@@ -42,7 +42,7 @@ def test_a_send_that_never_arrived_is_delivered_by_sending_it_again(joined, sess
     assert session.pane.prompts() == []
     session.call("message.send", **message)
     session.wait_message("once", "delivered")
-    assert prompts(session.pane) == ["hello"]
+    assert session.pane.prompts() == ["hello"]
 
 
 def test_a_send_whose_receipt_was_lost_is_not_doubled_by_sending_it_again(joined, session):
@@ -54,7 +54,7 @@ def test_a_send_whose_receipt_was_lost_is_not_doubled_by_sending_it_again(joined
     joined.mend()
     wait(lambda: session.call("message.send", **message)["state"] == "delivered", "its receipt")
     session.deliver("goodbye")
-    assert prompts(session.pane) == ["hello", "goodbye"]
+    assert session.pane.prompts() == ["hello", "goodbye"]
 
 
 def test_a_queued_message_is_delivered_while_the_link_is_down_and_reported_afterwards(joined, session):
@@ -67,7 +67,7 @@ def test_a_queued_message_is_delivered_while_the_link_is_down_and_reported_after
     session.pane.wait(lambda: queued not in str(joined.there.call("messages.watch")), "it to be delivered")
     joined.mend()
     session.wait_message(queued, "delivered")
-    assert prompts(session.pane) == ["run the tests", "hello"]
+    assert session.pane.prompts() == ["run the tests", "hello"]
 
 
 def test_an_answer_that_never_arrived_is_not_replayed(joined, session):
@@ -120,23 +120,23 @@ def test_watches_catch_up_and_go_on_after_a_cut(joined, phone, session):
 def test_an_offline_machine_keeps_its_dated_sessions_through_a_restart_of_the_hub(
     joined, hub, phone, session
 ):
+    began = int(1000 * time.time())
     session.deliver("run the tests")
     session.answerable()
-    before = int(1000 * time.time())
+    session.call("push.mute", muted=True)
     host = joined.cut()
     stale = session.wait_status("unknown")
     assert (stale["dialog"], stale["since"]) == (None, host["heard"])
     assert stale["note"] == "desk is offline. It needed you."
-    assert (
-        before - 20_000 < host["heard"] <= 1000 * time.time()
-    )  # to within the pings that it may have missed
+    assert began <= host["heard"] <= 1000 * time.time()
     assert (host["reason"], f"ssh {joined.login.destination}" in host["message"]) == ("unreachable", True)
     phone.client.wait_event("hosts.changed", lambda news: news["hosts"][0]["state"] == "offline")
     assert [hub.call(each)["unreached"] for each in ("conversations.list", "uploads.list")] == [["desk"]] * 2
 
-    hub.stop()
+    hub.kill()
     hub.start()
     assert hub.call("sessions.list")["sessions"] == [stale]
+    assert hub.call("push.settings")["muted"] == [session.id]
     assert wait_host(hub, "desk", state="offline")["heard"] == host["heard"]
     session.pane.close()
     wait(lambda: not joined.there.call("sessions.list")["sessions"], "the session to end")

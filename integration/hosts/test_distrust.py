@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from integration.hosts.kit import PhoneOf, bring_online, prompts
+from integration.hosts.kit import PhoneOf, bring_online
 from integration.hosts.scripted import session as scripted_session
 from integration.rig.demo_agent import DemoAgent
 
@@ -83,7 +83,7 @@ def test_it_cannot_pose_as_another_machine_or_act_on_one(hub, box, session, fold
             hub.call("message.send", session=row["id"], id="meant", text="for the box")
         for victim in (local, session):
             victim.deliver("hello")
-            assert prompts(victim.pane) == ["hello"]
+            assert victim.pane.prompts() == ["hello"]
     assert all("method" in frame for frame in box.heard)
     assert sum(frame["method"] == "message.send" for frame in box.heard) == 3
 

@@ -6,8 +6,9 @@ import json
 import re
 import shlex
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
-from integration.hosts.kit import PhoneOf, prompts, refused
+from integration.hosts.kit import PhoneOf, refused
 from integration.rig.claude import prompts_in
 from integration.rig.demo_agent import DemoAgent
 from integration.rig.desk import Pane
@@ -75,7 +76,7 @@ def test_one_list_has_both_machines_and_each_call_reaches_its_own(joined, hub, p
         session.call("dialog.answer", dialog="another", option="1")
     session.answer(dialog, "Yes")
     session.pane.wait_text("32 tests")
-    assert (prompts(session.pane), prompts(local.pane)) == (["run the tests"], ["hello"])
+    assert (session.pane.prompts(), local.pane.prompts()) == (["run the tests"], ["hello"])
     with refused("unknown_session"):
         phone.call("session.stop", session=own["id"])
     with refused("unknown_host"):
@@ -160,7 +161,7 @@ def test_an_upload_is_kept_there_and_attached_to_a_message(joined, hub, session)
     assert (file.read_bytes(), list(hub.home.glob("uploads/*/*.txt"))) == (b"notes", [])
 
     message = session.wait_message(session.send("look", attachments=[kept["id"]]), "delivered")
-    assert (message["attachments"], str(file) in str(prompts(session.pane))) == ([kept["id"]], True)
+    assert (message["attachments"], str(file) in str(session.pane.prompts())) == ([kept["id"]], True)
     chip = wait(lambda: re.search(r'href="([^"]+)"', session.html()), explain=session.html)
     assert http(hub, "GET", html.unescape(chip[1])).content == b"notes"
 
@@ -186,6 +187,8 @@ def test_large_files_cross_in_chunks_and_ranges(joined, hub, folder):
     assert (part.status_code, part.content) == (206, VIDEO[500_000:1_200_001])
     assert http(hub, "GET", kept["url"], {"range": f"bytes={len(VIDEO)}-"}).status_code == 416
     assert http(hub, "GET", kept["url"], {"if-none-match": whole.headers["etag"]}).status_code == 304
+    with ThreadPoolExecutor(24) as gallery:
+        assert set(gallery.map(lambda _: http(hub, "GET", kept["url"]).content, range(24))) == {VIDEO}
 
 
 def test_diffs_and_project_images_are_those_of_the_other_machine(joined, hub, folder):

@@ -10,12 +10,14 @@ with Desk() as desk, Claude(desk) as claude:
 import contextlib
 import json
 import shlex
+from functools import partial
 from pathlib import Path
 
 import psutil
 
 from integration.rig.desk import Pane
 from integration.rig.messages_api import MessagesAPI
+from integration.rig.waiting import wait
 
 CLAUDE = Path(__file__).parents[1] / "agents/node_modules/.bin/claude"
 API_KEY = "sk-ant-dummy-key-for-the-local-stand-in"
@@ -77,10 +79,11 @@ class ClaudePane(Pane):
         self.claude, self.cwd = claude, cwd
 
     def status_file(self):
-        """Claude Code's own account of itself; {} when absent or half-written."""
+        """Claude Code's own account of itself; {} when absent. It is rewritten in place, so this may wait."""
         for process in psutil.Process(self.pid).children(recursive=True):
-            with contextlib.suppress(OSError, ValueError):
-                return json.loads((self.claude.config_dir / f"sessions/{process.pid}.json").read_text())
+            with contextlib.suppress(OSError):
+                path = self.claude.config_dir / f"sessions/{process.pid}.json"
+                return wait(partial(_whole_json, path), "a whole status file")
         return {}
 
     def wait_status(self, status):
@@ -95,6 +98,11 @@ class ClaudePane(Pane):
 
     def prompts(self):
         return prompts_in(self.transcript())
+
+
+def _whole_json(path):
+    with contextlib.suppress(ValueError):
+        return json.loads(path.read_text())
 
 
 def records_in(path):

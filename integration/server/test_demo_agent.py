@@ -12,6 +12,13 @@ def test_a_late_reader_still_records_a_long_message_once(demo_agent):
     assert "status line 8" in pane.screen()
 
 
+def test_a_pasted_images_path_becomes_a_chip(demo_agent):
+    pane = demo_agent.launch()
+    pane.paste("/photos/a.png")
+    pane.wait_text("[Image #1]")
+    assert "a.png" not in pane.screen()
+
+
 def test_no_with_a_reason_continues_and_plain_no_ends_the_turn(demo_agent):
     pane = demo_agent.launch()
     pane.send("run the tests")

@@ -2,7 +2,9 @@
 
 import asyncio
 import codecs
+import itertools
 import os
+import re
 import signal
 import sys
 import termios
@@ -16,6 +18,7 @@ from farpane.demo.view import MODES, View
 
 # The alternate screen, bracketed paste, no wrapping and no cursor.
 _ENTER, _LEAVE = "\x1b[?1049h\x1b[?2004h\x1b[?7l\x1b[?25l", "\x1b[?25h\x1b[?7h\x1b[?2004l\x1b[?1049l"
+_IMAGE_PATH = re.compile(r"'?/.*\.(png|jpg|gif|webp)'?")
 
 
 class Console:
@@ -25,6 +28,7 @@ class Console:
         self._deaf_dialogs = deaf_dialogs
         self._answers: asyncio.Queue[Answer] = asyncio.Queue()
         self._stash = ""
+        self._images = itertools.count(1)
 
     @contextmanager
     def opened(self) -> Iterator[None]:
@@ -97,6 +101,8 @@ class Console:
         elif key.name == "shift+tab":
             modes = list(MODES)
             view.mode = modes[(modes.index(view.mode) + 1) % len(modes)]
+        elif key.name == "paste" and _IMAGE_PATH.fullmatch(key.text):
+            view.draft += f"[Image #{next(self._images)}]"
         else:
             view.draft = edited(view.draft, key)
 

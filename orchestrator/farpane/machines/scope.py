@@ -70,6 +70,11 @@ def ids_in(params: Struct) -> list[str]:
     return found
 
 
+def is_addressed(params: Struct) -> bool:
+    """Whether they say which machine they are for."""
+    return bool(ids_in(params) or getattr(params, "host", None))
+
+
 def host_in(id: str) -> str | None:
     name, separator, _ = id.partition(SEPARATOR)
     return name if separator else None

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from farpane.access.scribe import Scribe
 from farpane.access.trail import Act, recorded
+from farpane.machines.scope import is_addressed
 from farpane.refusal import Refusal
 from farpane.server.calls import Call, Method
 from farpane.state import explained
@@ -39,4 +40,6 @@ def describe(services: "Services", device: str, action: str, params: Params) -> 
             act.subject = services.access.devices.with_id(params.device).name
         elif (id := getattr(params, "session", None)) and (session := services.session(id)):
             act.session, act.subject = session.id, session.project
+        elif is_addressed(params) and (machine := services.fleet.owner(params)):
+            act.subject = machine.name
     return act

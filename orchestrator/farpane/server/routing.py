@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from farpane.machines.follows import SUBJECTS, Watched
-from farpane.machines.scope import ids_in
+from farpane.machines.scope import ids_in, is_addressed
 from farpane.server.calls import Call, Method
 from farpane.server.merging import MERGES
 from farpane.wire.base import Params, Wire
@@ -18,8 +18,7 @@ def routed(name: str, method: Method) -> Method:
 
 
 async def _route(name: str, method: Method, call: Call, params: Params) -> Wire:
-    ids = ids_in(params)
-    names_a_machine = bool(ids or getattr(params, "host", None))
+    names_a_machine = is_addressed(params)
     # A relayed call goes no further, so two machines that have added each other do not loop.
     if call.relayed or not (names_a_machine or name in MERGES):
         return await method.handler(call, params)
@@ -30,6 +29,7 @@ async def _route(name: str, method: Method, call: Call, params: Params) -> Wire:
     subject, _, verb = name.partition(".")
     if verb != "watch":
         return await machine.call(name, params, method.result, call.device.name)
-    state, cancel = await machine.watch(Watched(subject, *ids), params, call.device.name, call.watcher.notify)
-    call.watcher.keep(f"{subject} {ids[0]}", cancel)
+    (id,) = ids_in(params)
+    state, cancel = await machine.watch(Watched(subject, id), params, call.device.name, call.watcher.notify)
+    call.watcher.keep(f"{subject} {id}", cancel)
     return state
