@@ -39,7 +39,7 @@ def _decode(audio: bytes) -> Any:
     # A playlist is a format too, and would have the decoder open whatever it names.
     options = {"format_whitelist": "matroska,webm,mov,mp4,ogg,wav,mp3,aac,flac"}
     try:
-        with av.open(io.BytesIO(audio), "r", options=options, metadata_errors="ignore") as container:
+        with av.open(io.BytesIO(audio), "r", options=options) as container:
             for frame in container.decode(audio=0):
                 for piece in resampler.resample(frame):
                     pieces.append(piece.to_ndarray()[0])

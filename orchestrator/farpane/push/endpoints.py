@@ -21,7 +21,7 @@ def is_allowed(host: str, port: int, loopback_port: int | None = None) -> bool:
     address = ipaddress.ip_address(host)
     if address.is_loopback:
         return port == loopback_port
-    if address.version == 6:
+    if isinstance(address, ipaddress.IPv6Address):
         if address in _NAT64:
             address = ipaddress.IPv4Address(address.packed[-4:])
         elif address not in _IPV6_UNICAST or address.sixtofour or address.teredo:
