@@ -16,6 +16,7 @@ _INLINE_MARKS = re.compile(r"\*\*|`|!?\[([^][]*)\]\([^()]*\)")
 
 class Summary(Struct, frozen=True):
     title: str | None = None
+    opening: str = ""  # the first message, to stand in for a title
     last_line: str = ""  # one plain line from the latest reply or message
     model: str | None = None
     effort: str | None = None
@@ -41,11 +42,18 @@ class Digest:
             elif isinstance(entry, Shown):
                 line = _line(entry) or self.summary.last_line
                 self.summary = replace(self.summary, last_line=line, at=record.at or self.summary.at)
+                self._note_opening(entry)
 
     def take_titles(self, record: Record) -> None:
         for entry in record.entries:
             if isinstance(entry, Facts):
                 self._learn(Facts(custom_title=entry.custom_title, title=entry.title))
+            elif isinstance(entry, Shown):
+                self._note_opening(entry)
+
+    def _note_opening(self, entry: Shown) -> None:
+        if isinstance(entry, Message) and entry.kind != "command" and not self.summary.opening:
+            self.summary = replace(self.summary, opening=_line(entry))
 
     def _learn(self, facts: Facts) -> None:
         if facts.custom_title is not None:

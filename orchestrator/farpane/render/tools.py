@@ -97,7 +97,8 @@ def _part(part: Part, clip: Clip) -> str:
             return f'<ul class="tasks">{"".join(items)}</ul>'
         case Fields(pairs):
             rows = (
-                f"<dt>{escape(revealed(name))}</dt><dd>{escape(revealed(clip.text(value, INPUT)))}</dd>"
+                f"<dt>{escape(revealed(name.replace('_', ' ')))}</dt>"
+                f"<dd>{escape(revealed(clip.text(value, INPUT)))}</dd>"
                 for name, value in pairs
             )
             return f'<dl class="fields">{"".join(rows)}</dl>'

@@ -22,6 +22,7 @@ from farpane.wire.sessions import Controls, Session
 
 _WHILE_BLOCKED = 0.5  # the agent's report does not change between stacked dialogs
 _WHILE_WORKING = 0.25
+_UNTITLED = "New conversation"
 
 
 class LiveSession:
@@ -158,7 +159,7 @@ class LiveSession:
             pane=self.lookout.pane.id,
             cwd=self._cwd,
             project=self.project,
-            title=self.given_name() or summary.title or look.report.title or "New conversation",
+            title=self.given_name() or summary.title or look.report.title or summary.opening or _UNTITLED,
             status=status,
             since=since,
             conversation=self.binding.conversation,

@@ -85,11 +85,12 @@ function Rows({ members }: { members?: Session[] }) {
 }
 
 function BackendTrouble() {
-  // A backend that the user does not use is no trouble while another works.
-  const anyOnline = backends.value.some(({ state }) => state === "online");
+  // A backend that the user does not use is no trouble while another is further along.
+  const best = ["online", "offline", "missing"].find((it) =>
+    backends.value.some(({ state }) => state === it),
+  );
   return backends.value.map(
-    ({ name, state, message }) =>
-      message && (state === "online" || !anyOnline) && <Callout key={name} text={message} />,
+    ({ name, state, message }) => message && state === best && <Callout key={name} text={message} />,
   );
 }
 
