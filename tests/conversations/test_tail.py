@@ -5,7 +5,7 @@ import pytest
 
 from farpane.conversations import lines
 from farpane.refusal import Refusal
-from tests.conversations.kit import (
+from tests.conversations.kit import Transcript, (
     CORPUS,
     Client,
     Transcript,
