@@ -5,7 +5,7 @@ import pytest
 
 from farpane.conversations import lines
 from farpane.refusal import Refusal
-from tests.conversations.kit import Transcript, (
+from tests.conversations.kit import (
     CORPUS,
     Client,
     Transcript,
@@ -251,9 +251,9 @@ def test_the_summary_is_the_same_read_at_once_or_as_it_grows(recorded, name, fac
         transcript.append(line)
         tail.step(render=False, digest=True)
     assert tail.digest.summary == at_once
+    assert getattr(at_once, fact) == value
 
 
 def test_the_first_message_is_known_however_long_the_rest(tmp_path):
     said = jsonl(user("fix the\ncart"), *[reply("x" * 1000), user("go on")] * 2000)
     assert Transcript(tmp_path, said).open(digest=True).digest.summary.opening == "fix the cart"
-    assert getattr(at_once, fact) == value
