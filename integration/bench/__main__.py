@@ -7,17 +7,17 @@ from integration.bench.app import app
 from integration.bench.commands import commands
 from integration.bench.connector import connector
 from integration.bench.conversations import conversations
-from integration.bench.dialogs import claude_code, codex, herdr
+from integration.bench.dialogs import dialogs
 from integration.bench.hosts import hosts
 from integration.bench.listing import listing
 from integration.bench.load import load
+from integration.bench.peers import peers
 from integration.bench.push import push
 from integration.bench.reviewing import reviewing
 
 PARTS = {
-    "claude": claude_code,
-    "codex": codex,
-    "herdr": herdr,
+    "peers": peers,
+    "dialogs": dialogs,
     "conversations": conversations,
     "listing": listing,
     "push": push,

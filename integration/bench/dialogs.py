@@ -3,6 +3,8 @@
 import sys
 import threading
 import time
+from collections import namedtuple
+from functools import cache
 from pathlib import Path
 
 from integration.bench.table import timed, timings
@@ -18,9 +20,14 @@ from integration.rig.scripted_api import gate
 from integration.rig.server import Server
 from integration.rig.waiting import wait
 
-ROUNDS = 40
+ROUNDS = 30
 # An agent holds back a dialog that follows a key, and is deaf for a moment. That wait is the agent's own.
 CALM = 1.1
+HERDR = "herdr" if HERDR_BIN else "herdr's stand-in"
+
+Rounds = namedtuple("Rounds", "shown pressed confirmed entered delivered")
+# `late` counts from herdr's own event. Below zero, Farpane had the dialog by other means.
+HerdrRounds = namedtuple("HerdrRounds", "late confirmed")
 
 
 def arrival(phone, after, method, test):
@@ -40,7 +47,7 @@ def begin_round(agent, session, command, number):
     return go
 
 
-def rounds(agent, command, label, goal, count=ROUNDS):
+def rounds(agent, command):
     desk = agent.desk
     log = desk.root / "wiretap.log"
     pane = agent.launch(via=[sys.executable, Path(__file__).with_name("wiretap.py"), log, "proceed"])
@@ -52,7 +59,7 @@ def rounds(agent, command, label, goal, count=ROUNDS):
 
     with Server(desk) as server, Remote(server) as phone:
         session = phone.session(pane)
-        for number in range(count):
+        for number in range(ROUNDS):
             seen, began = len(phone.client.events), time.perf_counter()
             go = begin_round(agent, session, command, number)
             for state, samples in (("sent", entered), ("delivered", delivered)):
@@ -69,48 +76,62 @@ def rounds(agent, command, label, goal, count=ROUNDS):
             confirmed.append(time.perf_counter() - began)
             pressed.append(noted("key", began) - began)
             session.wait_status("idle")
-    timings(f"{label}: dialog drawn until a client has it", shown, goal)
-    timings(f"{label}: answer sent until the key is in the pane", pressed, 25)
-    timings(f"{label}: answer sent until it is confirmed", confirmed)
-    timings(f"{label}: message sent until it is entered", entered)
-    timings(f"{label}: message sent until the transcript confirms it", delivered)
+    return Rounds(shown, pressed, confirmed, entered, delivered)
 
 
 def bash(command):
     return tool("Bash", command=command)
 
 
-def claude_code():
+# These three are cached because the peers' table shows some of the same samples.
+
+
+@cache
+def of_claude_code():
     with Desk() as desk, Claude(desk) as claude:
-        rounds(claude, bash, "Claude Code", 25)
+        return rounds(claude, bash)
 
 
-def codex():
+@cache
+def of_codex():
     with Desk() as desk, Codex(desk) as agent:
-        rounds(agent, shell, "Codex", 100)
+        return rounds(agent, shell)
 
 
-def herdr():
-    """Counted from herdr's own event. Before zero, Farpane had the dialog by other means."""
-    for label, kind, command in (("Claude Code", Claude, bash), ("Codex", Codex, shell)):
-        with HerdrDesk() as desk, kind(desk) as agent, Tap(desk) as tap:
-            pane, late, confirmed = agent.launch(), [], []
-            with Server(desk, env={"FARPANE_HERDR_SOCKETS": tap.address}) as server, Remote(server) as phone:
-                session = phone.session(pane)
-                for number in range(ROUNDS // 2):
-                    go = begin_round(agent, session, command, number)
-                    time.sleep(CALM + number % 7 / 100)
-                    seen, told = len(phone.client.events), len(tap.events)
-                    go.set()
-                    shown = arrival(phone, seen, "session.changed", has_dialog)
-                    blocked = wait(
-                        lambda told=told: [at for at, _, status in tap.events[told:] if status == "blocked"]
-                    )
-                    late.append(shown - blocked[0])
-                    confirmed.append(
-                        timed(session.call, "dialog.answer", dialog=session.dialog()["id"], option="1")
-                    )
-                    session.wait_status("idle")
-        where = "herdr" if HERDR_BIN else "herdr's stand-in"
-        timings(f"{label} in {where}: its event until the dialog", late, 25)
-        timings(f"{label} in {where}: answer until confirmed", confirmed)
+@cache
+def in_herdr():
+    return {"Claude Code": herdr_rounds(Claude, bash), "Codex": herdr_rounds(Codex, shell)}
+
+
+def herdr_rounds(kind, command):
+    with HerdrDesk() as desk, kind(desk) as agent, Tap(desk) as tap:
+        pane, late, confirmed = agent.launch(), [], []
+        with Server(desk, env={"FARPANE_HERDR_SOCKETS": tap.address}) as server, Remote(server) as phone:
+            session = phone.session(pane)
+            for number in range(ROUNDS // 2):
+                go = begin_round(agent, session, command, number)
+                time.sleep(CALM + number % 7 / 100)
+                seen, told = len(phone.client.events), len(tap.events)
+                go.set()
+                shown = arrival(phone, seen, "session.changed", has_dialog)
+                blocked = wait(
+                    lambda told=told: [at for at, _, status in tap.events[told:] if status == "blocked"]
+                )
+                late.append(shown - blocked[0])
+                confirmed.append(
+                    timed(session.call, "dialog.answer", dialog=session.dialog()["id"], option="1")
+                )
+                session.wait_status("idle")
+    return HerdrRounds(late, confirmed)
+
+
+def dialogs():
+    for label, taken in (("Claude Code", of_claude_code()), ("Codex", of_codex())):
+        timings(f"{label}: dialog drawn until a client has it", taken.shown)
+        timings(f"{label}: answer sent until the key is in the pane", taken.pressed)
+        timings(f"{label}: answer sent until it is confirmed", taken.confirmed)
+        timings(f"{label}: message sent until it is entered", taken.entered)
+        timings(f"{label}: message sent until the transcript confirms it", taken.delivered)
+    for label, taken in in_herdr().items():
+        timings(f"{label} in {HERDR}: its event until the dialog", taken.late)
+        timings(f"{label} in {HERDR}: answer until confirmed", taken.confirmed)

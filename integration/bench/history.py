@@ -23,6 +23,7 @@ from typing import Any
 
 Record = dict[str, Any]
 
+SEED = 7
 MB = 1_000_000
 EPOCH = datetime(2026, 6, 1, tzinfo=UTC)
 MEDIAN_BYTES = 60_000
@@ -105,7 +106,10 @@ class Conversation:
             if self.rng.random() < 0.4:
                 yield self._assistant(type="text", text=self.text.sentence())
             yield from self._tool_call()
-        yield self._assistant(stop="end_turn", type="text", text=self.text.reply())
+        yield self.reply()
+
+    def reply(self, ending: str = "") -> Record:
+        return self._assistant(stop="end_turn", type="text", text=self.text.reply() + ending)
 
     def _tool_call(self) -> Iterator[Record]:
         rng, text = self.rng, self.text

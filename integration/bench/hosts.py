@@ -6,7 +6,6 @@ import time
 import psutil
 
 from integration.bench import history
-from integration.bench.conversations import SEED
 from integration.bench.dialogs import CALM, ROUNDS, arrival, bash, begin_round, has_dialog
 from integration.bench.listing import repeated
 from integration.bench.load import share
@@ -77,7 +76,7 @@ def many_machines():
         hub = enter(Server(enter(Desk()), sshd.env))
         for number in range(MACHINES):
             desk = enter(Desk())
-            history.generate(desk.home, CONVERSATIONS, 10, [], SEED + number)
+            history.generate(desk.home, CONVERSATIONS, 10, [], history.SEED + number)
             for each in range(SESSIONS):
                 DemoAgent(desk).launch(folder=f"shop-{each}")
             there = enter(Server(desk))

@@ -1,5 +1,6 @@
-"""What Farpane costs while nothing happens, and while screens are watched."""
+"""What Farpane costs with twenty sessions, and while their screens are watched."""
 
+import contextlib
 import time
 
 import psutil
@@ -23,36 +24,30 @@ def share(*pids, window=30):
     return 100 * (used() - before) / window
 
 
-def load():
+@contextlib.contextmanager
+def twenty_sessions():
+    """The server, tmux's pid and the sessions, each idle after one turn and known to a client."""
     with Desk() as desk:
         tmux = int(desk.open().format("#{pid}"))
-        with Server(desk) as server:
-            row("Idle CPU with no session, tmux's share included", share(server.pid, tmux), "%", 0.1)
-            panes = [DemoAgent(desk).launch(folder=f"shop-{n}", size=(120, 40)) for n in range(20)]
-            with Remote(server) as phone:
-                sessions = [phone.session(pane) for pane in panes]
-                for session in sessions:
-                    session.deliver("hello")
-                for session in sessions:
-                    session.wait_status("idle")
-                row("Idle CPU with 20 sessions and a client", share(server.pid, tmux), "%", 1)
-                timings(
-                    "sessions.list of 20, by WebSocket",
-                    [timed(phone.call, "sessions.list") for _ in range(200)],
-                )
-                timings(
-                    "sessions.list of 20, by POST", [timed(server.call, "sessions.list") for _ in range(200)]
-                )
-                timings("screen.watch", [timed(session.call, "screen.watch") for session in sessions[:10]])
-                row("CPU with ten still screens watched", share(server.pid, tmux), "%", 5)
-                for session in sessions[:10]:
-                    session.send("go slowly")  # which streams for ten seconds
-                row("CPU with ten streaming screens watched", share(server.pid, tmux, window=7), "%", 5)
-                row(
-                    "Resident memory with 20 sessions",
-                    psutil.Process(server.pid).memory_info().rss / 1e6,
-                    "MB",
-                    80,
-                )
-            for command in (("pair", "--json"), ("inspect", "--pane", panes[0].id)):
-                timings(f"farpane {command[0]}", [timed(server.cli, *command) for _ in range(10)])
+        panes = [DemoAgent(desk).launch(folder=f"shop-{n}", size=(120, 40)) for n in range(20)]
+        with Server(desk) as server, Remote(server) as phone:
+            sessions = [phone.session(pane) for pane in panes]
+            for session in sessions:
+                session.deliver("hello")
+            for session in sessions:
+                session.wait_status("idle")
+            yield server, tmux, sessions
+
+
+def load():
+    with twenty_sessions() as (server, tmux, sessions):
+        for way, client in (("WebSocket", sessions[0].remote), ("POST", server)):
+            timings(
+                f"sessions.list of 20, by {way}", [timed(client.call, "sessions.list") for _ in range(200)]
+            )
+        timings("screen.watch", [timed(session.call, "screen.watch") for session in sessions[:10]])
+        row("CPU with ten still screens watched", share(server.pid, tmux, window=15), "%", 5)
+        for session in sessions[:10]:
+            session.send("go slowly")  # which streams for ten seconds
+        row("CPU with ten streaming screens watched", share(server.pid, tmux, window=7), "%", 5)
+        row("Resident memory with 20 sessions", psutil.Process(server.pid).memory_info().rss / 1e6, "MB", 80)
