@@ -40,7 +40,11 @@ export function addPasskey(device: { id: string; name: string }): Promise<void> 
         rp: { name: "Farpane" },
         user: { id: new TextEncoder().encode(device.id), name: device.name, displayName: device.name },
         pubKeyCredParams: [-7, -257].map((alg) => ({ type: "public-key", alg })), // ES256 and RS256
-        authenticatorSelection: { residentKey: "required", userVerification: "required" },
+        authenticatorSelection: {
+          residentKey: "required",
+          requireResidentKey: true,
+          userVerification: "required",
+        },
       },
     }),
   );
