@@ -1,5 +1,4 @@
 import random
-from html.parser import HTMLParser
 
 import pytest
 
@@ -20,6 +19,7 @@ from farpane.render.code import code_block
 from farpane.render.markdown import markdown
 from farpane.render.tools import call_detail
 from tests.conversations.kit import render
+from tests.render.kit import Inert
 
 PIECES = [
     "<script>", "<img src=x onerror=a>", "[a](javascript:b)", "![a](http://localhost/b)", "[a](/rpc)",
@@ -27,36 +27,6 @@ PIECES = [
     "```", '```"><b ', "```html", "\n", "\n\n", "|a|b|\n|:-:|-:|\n", "*", "`", "&lt;", '"', "</div>",
     "\x1b[1m",
 ]  # fmt: skip
-ELEMENTS = {
-    "a", "p", "br", "em", "strong", "code", "pre", "span", "div", "table", "thead", "tbody", "tr", "th", "td",
-    "ul", "li", "hr", "details", "summary", "dl", "dt", "dd", "ins", "del",
-}  # fmt: skip
-
-
-class Inert(HTMLParser):
-    """Fails on anything active or unbalanced, and keeps the text."""
-
-    def __init__(self, html):
-        super().__init__()
-        self.text, self._open = "", []
-        self.feed(html)
-        self.close()
-        assert self._open == []
-
-    def handle_starttag(self, tag, attrs):
-        assert tag in ELEMENTS
-        assert set(dict(attrs)) <= {"class", "href", "rel", "target", "data-language", "data-tool", "data-n"}
-        if tag == "a":
-            assert dict(attrs)["href"].startswith(("http://", "https://", "mailto:"))
-            assert dict(attrs)["rel"] == "noopener noreferrer"
-        if tag not in ("br", "hr"):
-            self._open.append(tag)
-
-    def handle_endtag(self, tag):
-        assert self._open.pop() == tag
-
-    def handle_data(self, data):
-        self.text += data
 
 
 @pytest.mark.parametrize("seed", range(100))

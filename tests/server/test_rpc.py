@@ -1,6 +1,7 @@
 import asyncio
 import json
 import sqlite3
+import sys
 
 import pytest
 
@@ -107,6 +108,17 @@ def test_notifications_get_no_response():
 def test_each_member_of_a_batch_stands_alone():
     responses = answer([request("echo", id=1), 7, request("echo"), request("crash", id=2)])
     assert [(r["id"], "result" in r) for r in responses] == [(1, True), (None, False), (2, False)]
+
+
+def test_a_refusal_quotes_little_of_a_long_value():
+    message = answer(request("echo", id=1, jsonrpc="x" * 100_000))["error"]["message"]
+    assert len(message) < 300
+    assert "jsonrpc" in message
+
+
+def test_a_request_nested_almost_too_deeply_to_read_is_refused():
+    for depth in range(sys.getrecursionlimit() - 150, sys.getrecursionlimit()):
+        assert "error" in answer(b'{"id": 1, "params": %s}' % (b"[" * depth + b"]" * depth))
 
 
 def test_a_device_with_too_many_calls_in_flight_holds_up_only_itself():

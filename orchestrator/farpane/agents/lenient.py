@@ -40,7 +40,7 @@ def parsed(data: str | bytes) -> object:
 
 
 def given(value: object, kind: type[T]) -> T | None:
-    return value if isinstance(value, kind) else None
+    return value if type(value) is kind else None  # to isinstance, true is a number
 
 
 def string(value: object) -> str:

@@ -11,7 +11,6 @@ import warnings
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -29,6 +28,9 @@ FRAME_LIMIT = 1_000_000
 # A frame up to this size is still read, so that its refusal can carry its id.
 READ_LIMIT = 16 * FRAME_LIMIT
 CALL_LIMIT = 256  # in flight for one device, and in one batch
+BATCH_LIMIT = 16_000_000  # bytes of answers
+# An answer this small always goes, so that none to a write is withheld.
+_SMALL = 64_000
 
 TOO_LARGE = "That request is over the limit of 1 MB."
 INTERNAL = "Something went wrong inside Farpane. Its log has the details."
@@ -69,20 +71,33 @@ class Dispatcher:
             decoded = _decode(frame)
         except Refusal as refusal:
             return msgspec.json.encode(_failure(refusal, _id_in(frame)))
-        answer_one = partial(self._answer_one, call)
-        response: object
-        if isinstance(decoded, list):
-            response = list(filter(None, await asyncio.gather(*map(answer_one, decoded))))
-        else:
-            response = await answer_one(decoded)
+        response = await (self._answer_batch if isinstance(decoded, list) else self._answer_one)(
+            call, decoded
+        )
         return msgspec.json.encode(response) if response else None
+
+    async def _answer_batch(self, call: Call, requests: Any) -> object:
+        room = BATCH_LIMIT
+
+        async def within_room(request: object) -> msgspec.Raw | None:
+            nonlocal room
+            if not (response := await self._answer_one(call, request)):
+                return None
+            encoded = msgspec.json.encode(response)
+            if len(encoded) > max(room, _SMALL):
+                refusal = Refusal("too_large", "A batch's answers are limited to 16 MB. Ask for this alone.")
+                encoded = msgspec.json.encode(_failure(refusal, _id_of(response)))
+            room -= len(encoded)
+            return msgspec.Raw(encoded)
+
+        return list(filter(None, await asyncio.gather(*map(within_room, requests))))
 
     async def _answer_one(self, call: Call, request: Any) -> object:
         try:
             checked = msgspec.convert(request, _Request)
         except msgspec.ValidationError as error:
-            refusal = Refusal("invalid_request", f"That is not a JSON-RPC 2.0 request. {error}.")
-            return _failure(refusal, _id_in(msgspec.json.encode(request)))
+            refusal = Refusal("invalid_request", f"That is not a JSON-RPC 2.0 request. {_brief(error)}.")
+            return _failure(refusal, _id_of(request))
         name = checked.method
         # Only by the Unix socket, so that no phone or token can sign the audit trail with another's name.
         if checked.via is not None and call.device.kind == "local":
@@ -104,7 +119,7 @@ class Dispatcher:
         try:
             params = msgspec.convert(given, method.params)
         except msgspec.ValidationError as error:
-            raise Refusal("invalid_params", f"Wrong params for {name}. {error}.") from None
+            raise Refusal("invalid_params", f"Wrong params for {name}. {_brief(error)}.") from None
         device = call.device.id
         if self._in_flight[device] >= CALL_LIMIT:
             raise Refusal("too_many_calls", f"A device can have at most {CALL_LIMIT} calls in flight.")
@@ -165,6 +180,19 @@ def _id_in(frame: bytes) -> Id:
         return msgspec.json.decode(frame, type=_Identified).id
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         return None
+
+
+def _id_of(decoded: object) -> Id:
+    try:
+        return msgspec.convert(decoded, _Identified).id
+    except msgspec.ValidationError:
+        return None
+
+
+def _brief(error: msgspec.ValidationError) -> str:
+    """It quotes the value or the name that is wrong, however long, and then says where that is."""
+    said = str(error)
+    return said if len(said) <= 200 else f"{said[:100]}…{said[-100:]}"
 
 
 def _error(refusal: Refusal) -> dict[str, Any]:

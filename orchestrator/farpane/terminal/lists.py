@@ -9,6 +9,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -71,7 +72,8 @@ def find_list(lines: Sequence[Line], *, pointed: bool = True) -> Extent | None:
         for row in reversed(range(len(lines))):
             if match := pattern.match(lines[row].text):
                 column = len(match[1]) if pointed else match.start(3) - 2
-                return _numbered_extent(lines, row, column) or _plain_extent(lines, row, column)
+                extent = _numbered_extent(lines, row, column) or _plain_extent(lines, row, column)
+                return extent if _counts_up(lines[extent.start : extent.end], column) else None
     return None
 
 
@@ -100,6 +102,12 @@ def read_list(lines: Sequence[Line], extent: Extent, layout: Layout) -> Listing:
 def _number(line: Line, column: int) -> int | None:
     match = _NUMBERED.match(line.text)
     return int(match[3]) if match and column + 2 <= match.start(3) <= column + 3 else None
+
+
+def _counts_up(rows: Sequence[Line], column: int) -> bool:
+    """Rows of two drawings can share a number, and then a digit would not say which is meant."""
+    numbers = (number for line in rows if (number := _number(line, column)) is not None)
+    return all(below == above + 1 for above, below in pairwise(numbers))
 
 
 def _inside(line: Line, column: int) -> bool:

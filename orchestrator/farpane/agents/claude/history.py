@@ -16,7 +16,7 @@ from farpane.agents.lenient import decode, parsed, string
 # An id is passed to the agent as an argument, so it must not look like an option.
 _FILE = re.compile(r"(?!agent-)([A-Za-z0-9][A-Za-z0-9_-]{0,127})\.jsonl")
 _CWD = re.compile(rb'"cwd": ?("(?:[^"\\\n]|\\.)*")')
-_RECAP_HINT = re.compile(r"\s*\([^()]* recaps in /config\)\s*\Z")
+_RECAP_HINT = re.compile(r"\([^()]* recaps in /config\)\s*\Z")
 
 
 class ClaudeHistory:
@@ -47,7 +47,7 @@ class ClaudeHistory:
             case "ai-title" | "summary", _:
                 return Labels(title=string(record.ai_title or record.summary))
             case "system", "away_summary":
-                return Labels(recap=_RECAP_HINT.sub("", string(record.content)))
+                return Labels(recap=_RECAP_HINT.sub("", string(record.content)).rstrip())
         return Labels()
 
     def names(self, home: Path) -> Mapping[str, str]:

@@ -165,7 +165,7 @@ def _queue_operation(line: Line) -> list[Entry]:
 
 def _cost(line: Line) -> list[Entry]:
     cost = line.total_cost_usd
-    return [Facts(cost_usd=cost)] if isinstance(cost, int | float) else []
+    return [Facts(cost_usd=cost)] if isinstance(cost, int | float) and not isinstance(cost, bool) else []
 
 
 _READERS: dict[str, Callable[[Line], list[Entry]]] = {
