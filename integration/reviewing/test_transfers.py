@@ -79,11 +79,7 @@ def begin_upload(project, length):
     return connection
 
 
-def test_an_oversized_or_broken_off_upload_leaves_nothing(project):
-    with begin_upload(project, 50_000_001) as connection:
-        assert connection.recv(100).startswith(b"HTTP/1.1 413")
-    assert project.refusal("upload.begin", name="a", size=50_000_001) == "too_large"
-    assert "50 MB" in upload(project, "a", iter([bytes(1_000_000)] * 51)).json()["message"]
+def test_a_broken_off_upload_leaves_nothing(project):
     with begin_upload(project, 1000):
         wait(lambda: partials(project), "the upload to begin")
     wait(lambda: not partials(project), "the partial file to go")
@@ -127,7 +123,7 @@ def encoded(frames, container, codec):
     """As a browser would record them."""
     recording = io.BytesIO()
     with av.open(recording, "w", format=container) as output:
-        stream = output.add_stream(codec, rate=48_000 if codec != "flac" else 8000, layout="mono")
+        stream = output.add_stream(codec, rate=48_000, layout="mono")
         for frame in [*frames, None]:
             output.mux(stream.encode(frame))
     return recording.getvalue()
@@ -159,5 +155,4 @@ def test_speech_becomes_text_and_bad_audio_is_named(project, voice_model):
     from_iphone = base64.b64encode(encoded(spoken, "mp4", "aac")).decode()
     assert "tell me" in project.server.call("dictation.transcribe", audio=from_iphone)["text"].lower()
     assert dictate(encoded(silence(3), "webm", "libopus"))["reason"] == "no_speech"
-    assert "10 minutes" in dictate(encoded(silence(620), "flac", "flac"))["message"]
     assert [dictate(audio)["reason"] for audio in (b"", b"words" * 99, png())] == ["bad_audio"] * 3

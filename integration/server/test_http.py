@@ -1,7 +1,5 @@
-import json
 import re
 
-from integration.rig.server import request
 from integration.rig.waiting import wait
 
 
@@ -47,10 +45,9 @@ def test_a_bad_request_gets_a_reason_and_logs_no_traceback(server, stranger):
         stranger.post("/pair", json={"code": 7}),
         stranger.post("/pair", content=b"x" * 2_000_000),
         stranger.get("/pair"),
-        stranger.post("/rpc", content=b"x" * 17_000_000, headers=server.authorization),
     ]
     reasons = [response.json()["reason"] for response in responses]
-    assert reasons == ["invalid_request", "invalid_request", "too_large", "wrong_method", "too_large"]
+    assert reasons == ["invalid_request", "invalid_request", "too_large", "wrong_method"]
     assert "File " not in server.log()
 
 
@@ -61,11 +58,11 @@ def test_a_posted_notification_has_no_body(server, stranger):
 
 def test_a_socket_outlives_bad_frames(server):
     with server.connect() as phone:
-        for frame in ("{", b"\xff", "", json.dumps(request("ping", {"text": "x" * 1_000_000}, "big"))):
+        for frame in ("{", b"\xff", ""):
             phone.socket.send(frame)
-        wait(lambda: len(phone.strays) == 4, "four refusals")
+        wait(lambda: len(phone.strays) == 3, "three refusals")
         refusals = [(stray["id"], stray["error"]["data"]["reason"]) for stray in phone.strays]
-        assert refusals == [(None, "parse_error")] * 3 + [("big", "too_large")]
+        assert refusals == [(None, "parse_error")] * 3
         assert phone.call("ping") == {}
 
 

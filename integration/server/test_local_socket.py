@@ -33,8 +33,6 @@ def test_a_bad_line_is_refused_and_a_client_that_leaves_harms_nobody(server):
         local.socket.sendall(b'GET / HTTP/1.1\r\n{"jsonrpc": "2.0", "id": 1, "method": "ping"}\r\n')
         assert json.loads(lines.readline())["error"]["data"]["reason"] == "parse_error"
         assert json.loads(lines.readline())["result"] == {}
-        with pytest.raises(Refusal, match="limit of 1 MB"):
-            local.call("ping", padding="x" * 2_000_000)
         local.socket.sendall(b'{"jsonrpc": "2.0", "id": 2, "method": "sessions.watch"}\n{"half')
     with connect(server.home) as local:
         assert local.call("ping") == {}

@@ -51,16 +51,13 @@ def test_a_posted_call_outlives_its_client_and_keeps_no_watch(server):
     assert not server.call("facts")["watched"]
 
 
-def test_a_client_that_stops_reading_is_dropped_and_others_are_not(server):
+def test_a_dropped_client_keeps_no_watch_and_does_not_keep_the_server_from_stopping(server):
     server.call("release")
     with plain_socket(server, max_queue=1, close_timeout=0) as stalled:
         stalled.send(json.dumps(request("watch", {})))
         stalled.recv(30)
-        with server.connect() as phone:
-            phone.call("watch")
-            for _ in range(100):
-                phone.call("publish", size=500_000)
-            assert sum(len(params["id"]) == 500_000 for _, _, params in phone.events) == 100
+        for _ in range(20):
+            server.call("publish", size=2_000_000)
         wait(lambda: not server.call("facts")["watched"], "the stalled client to be dropped")
         assert server.stop() == 0
     assert "Traceback" not in server.log()

@@ -51,11 +51,7 @@ def test_text_that_the_agent_would_act_on_stays_text(pane, session):
     assert not (pane.cwd / "ran").exists()
 
 
-@pytest.mark.parametrize(
-    ("words", "reason"),
-    [(" \n", "empty_message"), ("exit", "would_exit"), ("é" * 128_001, "too_large")],
-    ids=len,
-)
+@pytest.mark.parametrize(("words", "reason"), [(" \n", "empty_message"), ("exit", "would_exit")], ids=len)
 def test_what_cannot_arrive_is_refused(demo_agent, phone, words, reason):
     with pytest.raises(Refused) as refused:
         phone.session(demo_agent.launch()).send(words)

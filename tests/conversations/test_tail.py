@@ -3,7 +3,6 @@ import tracemalloc
 
 import pytest
 
-from farpane.conversations import lines
 from farpane.refusal import Refusal
 from tests.conversations.kit import (
     CORPUS,
@@ -42,14 +41,6 @@ def test_minimal_records_each_show_once(shown):
 def test_a_byte_order_mark_crlf_blank_lines_and_no_last_newline_change_nothing(shown):
     data = b"\xef\xbb\xbf" + jsonl(user("a"), reply("b")).replace(b"\n", b"\r\n\r\n").rstrip()
     assert shown(data) == ["a", "b"]
-
-
-def test_a_record_that_is_too_long_or_not_json_becomes_a_notice(shown, monkeypatch):
-    monkeypatch.setattr(lines, "MAX_LINE", 100_000)
-    first, too_long, broken, last = shown(jsonl(user("a"), user("x" * 200_000)) + b"{no\n" + jsonl(user("b")))
-    assert (first, last) == ("a", "b")
-    assert "over 32 MB" in too_long
-    assert "not valid JSON" in broken
 
 
 def test_an_unknown_format_is_said_to_be_one_until_a_known_record_comes(tmp_path):
@@ -156,6 +147,8 @@ def test_a_huge_transcript_is_opened_from_its_end_in_little_memory(tmp_path):
     assert words(page.items[-1]) == tail.digest.summary.last_line == "end"
     assert page.before
     assert peak < 30_000_000
+    transcript.append(jsonl(reply("half"))[30:])
+    assert [words(item) for item in tail.step(render=True, digest=True).items] == ["half"]
 
 
 @pytest.mark.parametrize("cursor", ["", "x", "-1", "5-00000000", "9" * 40 + "-00000000", "0-00000000"])

@@ -11,6 +11,7 @@ from farpane.refusal import Refusal
 from farpane.render.text import one_line
 
 _STATUSES = {"failed": 1, "unknown": 5}
+_MOST_READ = 600_000  # bytes: too many for a message even when every CRLF has become LF
 
 
 @click.command()
@@ -44,7 +45,9 @@ def send(session: str, message: tuple[str, ...], id: str | None, steer: bool, wa
 def message_text(words: tuple[str, ...]) -> str:
     if words != ("-",):
         return " ".join(words)
+    if len(piped := sys.stdin.buffer.read(_MOST_READ)) == _MOST_READ:
+        raise Refusal("too_large", "Standard input is over a message's limit of 256 kB. Nothing was sent.")
     try:
-        return sys.stdin.buffer.read().decode("utf-8-sig").replace("\r\n", "\n").removesuffix("\n")
+        return piped.decode("utf-8-sig").replace("\r\n", "\n").removesuffix("\n")
     except UnicodeDecodeError:
         raise Refusal("bad_text", "Standard input is not UTF-8 text.") from None

@@ -35,19 +35,19 @@ def _decode(audio: bytes) -> Any:
     import numpy
 
     resampler = av.AudioResampler("flt", "mono", RATE)
-    pieces, count = [numpy.zeros(0, numpy.float32)], 0
+    pieces, seconds = [numpy.zeros(0, numpy.float32)], 0.0
     # A playlist is a format too, and would have the decoder open whatever it names.
     options = {"format_whitelist": "matroska,webm,mov,mp4,ogg,wav,mp3,aac,flac"}
     try:
         with av.open(io.BytesIO(audio), "r", options=options) as container:
             for frame in container.decode(audio=0):
-                for piece in resampler.resample(frame):
-                    pieces.append(piece.to_ndarray()[0])
-                    count += piece.samples
-                if count > (MAX_SECONDS + GRACE_SECONDS) * RATE:
+                # Before resampling, since at a low enough rate one frame lasts hours.
+                seconds += frame.samples / frame.sample_rate
+                if seconds > MAX_SECONDS + GRACE_SECONDS:
                     raise Refusal(
                         "too_large", f"That recording is over the limit of {MAX_SECONDS // 60} minutes."
                     )
+                pieces += (piece.to_ndarray()[0] for piece in resampler.resample(frame))
     except (av.FFmpegError, IndexError, ValueError, OSError):  # IndexError: it has no sound track
         raise Refusal("bad_audio", "That recording is broken, or is not audio. Record it again.") from None
     return numpy.concatenate(pieces)

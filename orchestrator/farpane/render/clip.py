@@ -43,6 +43,7 @@ class Clip:
         if not self._clipped:
             return ""
         if self._limit:
-            return '<p class="cut">The rest cannot be shown here.</p>'
+            bound = f"{self._limit.lines:,} lines or {self._limit.characters:,} characters"
+            return f'<p class="cut">The rest is past the limit of {bound}.</p>'
         label = f"Show all {self._lines:,} lines" if self._lines > 1 else "Show all"
         return f'<button class="more" type="button">{label}</button>'

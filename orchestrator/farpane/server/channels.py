@@ -55,15 +55,23 @@ class WebSocketChannel:
 class LineChannel:
     """One frame to a line. Encoded JSON holds no newline of its own."""
 
-    _GONE = (anyio.IncompleteRead, anyio.DelimiterNotFound, anyio.BrokenResourceError)
+    _GONE = (anyio.IncompleteRead, anyio.BrokenResourceError)
 
     def __init__(self, stream: ByteStream) -> None:
         self._stream = stream
         self._lines = BufferedByteReceiveStream(stream)
+        self._overrun = False
 
     async def receive(self) -> bytes:
-        with _as_eof(self._GONE):
-            return await self._lines.receive_until(b"\n", READ_LIMIT)
+        """A line that is too long to read is the last. Its start is passed on, to be refused."""
+        if self._overrun:
+            raise EOFError
+        try:
+            with _as_eof(self._GONE):
+                return await self._lines.receive_until(b"\n", READ_LIMIT)
+        except anyio.DelimiterNotFound:
+            self._overrun = True
+            return self._lines.buffer
 
     async def send(self, frame: str) -> None:
         with _as_eof(self._GONE):
