@@ -3,6 +3,7 @@
 A position is a byte offset into a transcript. From the bottom up:
 
 lines       complete lines, forwards or backwards from a position
+abridging   a line without the middle of its longest strings (pure)
 reader      the same as records, and where a rewind leads
 projection  records in order as blocks (pure)
 digest      records in order as a summary (pure)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from farpane.agents.transcripts import Notice, Record, Segment, Transcripts
+from farpane.conversations.abridging import abridged
 from farpane.conversations.lines import MAX_LINE, Line, Lines, open_lines
 
 # How far back a rewind's parent is sought. Without a bound, one that is missing would cost the whole file.
@@ -104,7 +105,7 @@ class Reader:
 
     def _place(self, line: Line) -> Placed | None:
         start, end, data = line
-        record = _TOO_LONG if data is None else self._transcripts.read(data)
+        record = _TOO_LONG if data is None else self._transcripts.read(abridged(data))
         if record is None:
             return Placed(start, end, _UNREADABLE) if data and data.strip(_BLANK) else None
         return Placed(start, end, Record(id=record.id) if record.aside and not self._subagent else record)

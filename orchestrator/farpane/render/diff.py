@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from farpane.agents.transcripts import Change, Hunk
@@ -54,13 +55,13 @@ def hunk_runs(hunks: Sequence[Hunk]) -> list[Run]:
         old, new = hunk.old_start, hunk.new_start
         if hunk.heading or runs:
             runs.append(_heading(hunk.heading or "⋯"))
-        for line in hunk.lines:
-            if line.startswith("\\"):  # "\ No newline at end of file"
+        for sign, lines in groupby(hunk.lines, itemgetter(slice(1))):
+            if sign == "\\":  # "\ No newline at end of file"
                 continue
-            style = _STYLES.get(line[:1], "same")
-            runs.append(Run(style, old if style == "del" else new, [line[1:].rstrip("\r\n")]))
-            old += style != "add"
-            new += style != "del"
+            style, texts = _STYLES.get(sign, "same"), [line[1:].rstrip("\r\n") for line in lines]
+            runs.append(Run(style, old if style == "del" else new, texts))
+            old += 0 if style == "add" else len(texts)
+            new += 0 if style == "del" else len(texts)
     return runs
 
 
