@@ -92,4 +92,14 @@ async def test_out_of_watches_it_polls_and_says_so_once(tmp_path, monkeypatch, c
             await heard.of(folder / "file")
             (folder / "next").touch()
             await heard.of(folder / "next")
-    assert caplog.text.count("polled instead") == 1
+        assert "watch limit reached" in files.trouble
+    assert caplog.text.count("polls instead") == 1
+
+
+async def test_a_recursive_watch_reports_only_its_own_folder(files, tmp_path, monkeypatch):
+    monkeypatch.setattr(files_module, "FSEVENTS", True)
+    (tmp_path / "deep").mkdir()
+    files.watch(tmp_path, (heard := Heard()).append)
+    (tmp_path / "deep/a").touch()
+    (tmp_path / "last").mkdir()
+    assert await heard.of(tmp_path / "last") == {tmp_path / "last"}

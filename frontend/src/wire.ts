@@ -594,6 +594,7 @@ export interface SessionList {
   sessions: Session[];
   backends: BackendState[];
   hosts: HostState[];
+  polling: string | null;
 }
 
 export interface SessionOccasion {

@@ -2,8 +2,10 @@
 
 import asyncio
 import contextlib
+import errno
 import logging
 import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Self
@@ -19,10 +21,18 @@ from farpane.feed import Cancel, Feed
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.5
+# There, an append is reported only once its writer closes the file, and a new subfolder only to a
+# recursive watch.
+FSEVENTS = sys.platform == "darwin"
 # watchdog sleeps for 0.5 s after a file is moved out of a folder, and ending that folder's watch
 # waits for the sleep. An unused watch therefore lingers, which also lets the next listener reuse it.
 LINGER_SECONDS = 1.0
 
+_SETTINGS: dict[int | None, str] = (
+    {errno.ENOSPC: "fs.inotify.max_user_watches", errno.EMFILE: "fs.inotify.max_user_instances"}
+    if sys.platform == "linux"
+    else {}
+)
 # Opening and closing are left out, so that our own reads raise nothing.
 _CHANGES: list[type[events.FileSystemEvent]] = [
     events.FileCreatedEvent,
@@ -43,6 +53,19 @@ class FileEvents:
         self._native = Observer()
         self._polling = PollingObserver(timeout=POLL_SECONDS)
         self._folders: dict[Path, _Folder] = {}
+        self._shortages: dict[ObservedWatch, OSError] = {}  # why each polled folder is
+
+    @property
+    def trouble(self) -> str | None:
+        """While any folder is polled: why, and what to do."""
+        if (error := next(iter(self._shortages.values()), None)) is None:
+            return None
+        setting = _SETTINGS.get(error.errno)
+        remedy = f"Raise {setting} with sysctl" if setting else "Close some programs that watch files"
+        return (
+            f"This machine has run out of file watches ({error.strerror}). Farpane polls instead, so dialogs "
+            f"and replies can be {POLL_SECONDS} s late. {remedy}, then restart Farpane."
+        )
 
     async def __aenter__(self) -> Self:
         self._native.start()
@@ -80,7 +103,14 @@ class FileEvents:
 
     def _schedule(self, folder: "_Folder") -> Cancel:
         def schedule(observer: BaseObserver) -> ObservedWatch:
-            return observer.schedule(folder, str(folder.path), event_filter=_CHANGES, follow_symlink=True)
+            recursive = FSEVENTS and observer is self._native
+            return observer.schedule(
+                folder, str(folder.path), recursive=recursive, event_filter=_CHANGES, follow_symlink=True
+            )
+
+        def cancel() -> None:
+            observer.unschedule(watch)
+            self._shortages.pop(watch, None)
 
         observer = self._native
         try:
@@ -88,12 +118,14 @@ class FileEvents:
         except (FileNotFoundError, NotADirectoryError):
             raise
         except OSError as error:
-            observer = self._polling
+            observer, is_news = self._polling, not self._shortages
             if not observer.is_alive():
-                log.warning("No more folders can be watched (%s), so some are polled instead.", error)
                 observer.start()
             watch = schedule(observer)
-        return lambda: observer.unschedule(watch)
+            self._shortages[watch] = error
+            if is_news:
+                log.warning("%s", self.trouble)
+        return cancel
 
     def _stop(self) -> None:
         for observer in (self._native, self._polling):
@@ -120,16 +152,17 @@ class _Folder(events.FileSystemEventHandler):
 
     def dispatch(self, event: events.FileSystemEvent) -> None:
         """Runs on watchdog's thread."""
-        self.loop.call_soon_threadsafe(self._deliver, event)
+        for path in (Path(os.fsdecode(raw)) for raw in (event.src_path, event.dest_path) if raw):
+            if self.path in (path, path.parent):
+                self.loop.call_soon_threadsafe(self._deliver, path)
 
-    def _deliver(self, event: events.FileSystemEvent) -> None:
+    def _deliver(self, path: Path) -> None:
         if self.ended:
             return
-        for path in (Path(os.fsdecode(raw)) for raw in (event.src_path, event.dest_path) if raw):
-            if path == self.path:  # it was deleted, or the kernel dropped events
-                self._start_over()
-            elif path.parent == self.path:
-                self.names.publish(path.name)
+        if path == self.path:  # it was deleted, or the kernel dropped events
+            self._start_over()
+        else:
+            self.names.publish(path.name)
 
     def _arm(self) -> None:
         self.disarm: Cancel

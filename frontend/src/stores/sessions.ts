@@ -11,6 +11,8 @@ const LAST_LIST = "sessions";
 /** Null until a list has come, from the server or from the last visit. */
 export const sessions = signal<Session[] | null>(null);
 export const backends = signal<BackendState[]>([]);
+/** Why the server polls files, if it has run out of watches. */
+export const polling = signal<string | null>(null);
 const lastSeen = new Map<string, Session>();
 
 export function liveSession(id: string): Session | undefined {
@@ -80,6 +82,7 @@ export function followSessions(): void {
   receiveListings((listing) => {
     show(listing.sessions);
     backends.value = listing.backends;
+    polling.value = listing.polling;
     hosts.value = listing.hosts;
   });
 }

@@ -5,9 +5,14 @@ from collections.abc import Iterator
 
 import click
 
+from farpane.cli.connector_process import connector_folder, connector_url
+from farpane.cli.opening import opened_state
 from farpane.cli.service import PATIENCE, own_supervisor
 from farpane.client import connect
-from farpane.config import load_config
+from farpane.config import Config, load_config
+from farpane.connector import checkup as connector_checkup
+from farpane.connector.handshake import Handshake
+from farpane.connector.projects import Projects
 from farpane.hosting import checkup
 from farpane.hosting.checkup import Finding
 from farpane.locations import config_file, state_folder
@@ -42,6 +47,22 @@ def _findings() -> Iterator[Finding]:
     else:
         yield Finding("ok", "config", str(config_file()) if config_file().exists() else "The defaults.")
         yield from checkup.address(config, running_url(state_folder()))
+        yield from _connector(config)
+
+
+def _connector(config: Config) -> Iterator[Finding]:
+    if url := connector_url():
+        yield from connector_checkup.address(url, config.connector_port, Handshake(connector_folder()).last())
+    elif config.connector_url:
+        yield connector_checkup.stopped(config)
+    else:
+        return
+    try:
+        with opened_state() as state:
+            yield from connector_checkup.folders(Projects(state).all())
+    except Refusal as refusal:
+        yield Finding("FAIL", "state", refusal.message)
+    yield connector_checkup.sandbox()
 
 
 def _from_server() -> Iterator[Finding]:
@@ -57,6 +78,8 @@ def _from_server() -> Iterator[Finding]:
         return
     yield Finding("ok", "server", f"Running, at {running_url(state_folder())}.")
     yield from checkup.backends(listing["backends"])
+    if polling := listing.get("polling"):
+        yield Finding("note", "watches", polling)
     yield from checkup.bindings([session for session in listing["sessions"] if not session["host"]])
     yield from checkup.hosts(listing["hosts"])
     yield from checkup.push(devices)

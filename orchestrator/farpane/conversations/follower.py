@@ -13,7 +13,7 @@ from anyio.to_thread import run_sync
 
 from farpane.conversations.tail import Tail
 from farpane.feed import Cancel, Feed
-from farpane.files import FileEvents
+from farpane.files import FSEVENTS, FileEvents
 from farpane.refusal import Refusal
 from farpane.wire.conversations import ConversationChanged
 
@@ -22,6 +22,9 @@ T = TypeVar("T")
 
 # A transcript that is not there yet is sought this often, in case it appears in a folder not watched.
 SEEK_SECONDS = 5.0
+# Codex keeps its transcript open, so under FSEvents only `stat` shows that it has grown.
+STAT_SECONDS = 0.5
+STAT_SECONDS_WATCHED = 0.1
 
 
 class Follower:
@@ -38,7 +41,7 @@ class Follower:
         self._watching_for: Path | None = None
         self._misplaced = True  # the transcript, or the folders to watch for it, may have changed
         self._due = False
-        self._seeking: asyncio.TimerHandle | None = None
+        self._timer: asyncio.TimerHandle | None = None
 
     @property
     def is_followed(self) -> bool:
@@ -73,13 +76,21 @@ class Follower:
                     await self._catch_up()
             except Refusal as refusal:
                 log.warning("Conversation %s: %s", self.tail.conversation, refusal.message)
-            if self._seeking:
-                self._seeking.cancel()
-            if self.is_followed and self.tail.path is None:
-                self._seeking = asyncio.get_running_loop().call_later(SEEK_SECONDS, self.wake)
+            if self._timer:
+                self._timer.cancel()
+            if self.is_followed and (seconds := self._next_look()):
+                self._timer = asyncio.get_running_loop().call_later(seconds, self.wake)
             if not self.is_followed:
                 self._unwatch(set(self._folders))
                 self._misplaced = True
+
+    def _next_look(self) -> float | None:
+        """Seconds from now, where no event can be relied on."""
+        if self.tail.path is None:
+            return SEEK_SECONDS
+        if FSEVENTS:
+            return STAT_SECONDS_WATCHED if self.watchers else STAT_SECONDS
+        return None
 
     async def _catch_up(self) -> None:
         more = not self.tail.is_current(digest=bool(self.sessions))

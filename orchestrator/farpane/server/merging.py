@@ -22,7 +22,7 @@ Here = Callable[[], Awaitable[Listing]]
 
 async def _list_sessions(call: Call, _: Params, here: Here[SessionList]) -> SessionList:
     own, fleet = await here(), call.services.fleet
-    return SessionList(sorted(own.sessions + fleet.sessions(), key=urgency), own.backends, fleet.states())
+    return replace(own, sessions=sorted(own.sessions + fleet.sessions(), key=urgency), hosts=fleet.states())
 
 
 async def _watch_sessions(call: Call, params: Params, here: Here[SessionList]) -> SessionList:

@@ -85,7 +85,7 @@ class Roster:
         if anyio.current_time() - self.discovery.last_scan > ATTENTIVE * 1.5:
             await self.survey()
         sessions = [session.described for session in self.sessions() if session.described]
-        return SessionList(sorted(sessions, key=urgency), self.discovery.states)
+        return SessionList(sorted(sessions, key=urgency), self.discovery.states, polling=self._files.trouble)
 
     def watch(self, listener: Callable[[Wire], None]) -> Cancel:
         self.discovery.bell.ring()

@@ -65,6 +65,7 @@ class SessionList(Wire, frozen=True):
     sessions: list[Session]
     backends: list[BackendState]  # this machine's
     hosts: tuple[HostState, ...] = ()
+    polling: str | None = None  # why this machine's files are polled rather than watched, with the next step
 
 
 class SessionChanged(Wire, frozen=True):

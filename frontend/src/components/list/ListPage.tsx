@@ -2,7 +2,7 @@ import { historyPath, newSessionPath, SETTINGS_PATH } from "../../browser/route"
 import { absent, hostOf, hosts } from "../../connection/hosts";
 import { online } from "../../connection/link";
 import { keyOf, outgoing } from "../../stores/outbox";
-import { backends, hasEnded, sessions } from "../../stores/sessions";
+import { backends, hasEnded, polling, sessions } from "../../stores/sessions";
 import type { Session } from "../../wire";
 import { Banners } from "../Banners";
 import { IconLink } from "../Button";
@@ -31,6 +31,7 @@ export function ListPage() {
       <Banners />
       <div class={online.value ? "scroll rows" : "scroll rows stale"}>
         <BackendTrouble />
+        {polling.value && <Callout text={polling.value} />}
         {Object.entries(GROUPS).map(([status, title]) => (
           <Group key={status} title={title} members={live?.filter((session) => session.status === status)} />
         ))}
