@@ -3,7 +3,7 @@
 import logging
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from farpane.refusal import Refusal
@@ -77,11 +77,12 @@ def open_state(folder: Path) -> sqlite3.Connection:
     """Open the state in `folder`, creating or upgrading it. Each statement commits durably by itself."""
     path = folder / "state.db"
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if path.exists():
+            _refuse_if_newer(path)
+        else:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            path.touch(mode=0o600)  # SQLite gives its -wal and -shm files the mode of this one
         folder.chmod(0o700)
-        # SQLite gives its -wal and -shm files the mode of this one.
-        if not path.exists():
-            path.touch(mode=0o600)
     except OSError as error:
         raise Refusal(
             "state_unavailable",
@@ -90,7 +91,7 @@ def open_state(folder: Path) -> sqlite3.Connection:
     with explained(folder):
         state = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
         try:
-            _prepare(state, path)
+            _prepare(state)
         except BaseException:
             state.close()
             raise
@@ -137,17 +138,21 @@ def surviving() -> Iterator[None]:
         log.warning("%s", refusal.message)
 
 
-def _prepare(state: sqlite3.Connection, path: Path) -> None:
-    version = _version(state)
+def _refuse_if_newer(path: Path) -> None:
+    # On closing, a writer folds an existing -wal file into the state, and a reader leaves a new one behind.
+    uri = f"{path.absolute().as_uri()}?mode={'ro' if Path(f'{path}-wal').exists() else 'rw'}"
+    with explained(path.parent), closing(sqlite3.connect(uri, timeout=BUSY_SECONDS, uri=True)) as state:
+        version = _version(state)
     if version > len(MIGRATIONS):
         raise Refusal("state_too_new", f"{path} was written by a newer Farpane. Upgrade Farpane to use it.")
+
+
+def _prepare(state: sqlite3.Connection) -> None:
     state.execute("PRAGMA journal_mode = WAL")
     state.execute("PRAGMA synchronous = FULL")
     state.execute("PRAGMA foreign_keys = ON")  # what belongs to a device is deleted with it
-    state.execute(
-        "PRAGMA secure_delete = ON"
-    )  # a delivered message's text is emptied, not left in a free page
-    if version == len(MIGRATIONS):
+    state.execute("PRAGMA secure_delete = ON")  # a delivered message's text is not left in a free page
+    if _version(state) >= len(MIGRATIONS):
         return
     with transaction(state):
         # Asked again under the lock: another process may have just done the same.
