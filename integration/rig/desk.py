@@ -80,10 +80,11 @@ class Desk:
     # What a Pane needs of its multiplexer. Keys have tmux's names on every desk.
 
     def spawn(self, script, size):
-        shown = self.tmux(
-            "new-session", "-d", "-P", "-F", "#{pane_id} #{pane_pid}", "-x", size[0], "-y", size[1], script
-        )
-        pane, pid = shown.split()
+        facts = "#{pane_id} #{pane_pid} #{pane_width} #{pane_height}"
+        shown = self.tmux("new-session", "-d", "-P", "-F", facts, "-x", size[0], "-y", size[1], script)
+        pane, pid, *given = shown.split()
+        if given != [*map(str, size)]:  # tmux 3.2a ignores the size of a detached session
+            self.resize(pane, *size)
         return pane, int(pid)
 
     def screen(self, pane, ansi):

@@ -42,6 +42,8 @@ class Emulator:
         self._command = [TMUX, "-u", "-f", "/dev/null", "-S", str(folder / f"emulator-{os.getpid()}")]
         subprocess.Popen([*self._command, "-D"])  # a child of ours, so that it ends with our family
         wait(Path(self._command[-1]).exists, "the emulator")
+        # From 3.7, tmux escapes the control characters in a paste unless it is given -S.
+        self.verbatim = "S" * ("S" in self("list-commands", "paste-buffer"))
 
     def __call__(self, *words, stdin=""):
         done = subprocess.run([*self._command, *map(str, words)], input=stdin.encode(), capture_output=True)
@@ -102,7 +104,7 @@ class Terminal:
         """A paste is bracketed if the program asked for that. Nothing in it is escaped."""
         if text:
             name = secrets.token_hex(4)
-            flags = "-rdp" if paste else "-rd"
+            flags = ("-rdp" if paste else "-rd") + self._tmux.verbatim
             load = "load-buffer", "-b", name, "-"
             self._tmux(*load, ";", "paste-buffer", flags, "-b", name, "-t", self.target, stdin=text)
 
