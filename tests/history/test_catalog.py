@@ -1,6 +1,8 @@
 import fcntl
 import os
 import random
+import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -126,14 +128,25 @@ def test_a_kept_catalog_agrees_with_a_new_one_after_any_change(tmp_path, seed):
         }
 
 
-def test_a_write_that_raises_no_event_shows_after_a_while(tmp_path, monkeypatch):
+@pytest.mark.parametrize("link", [os.symlink, os.link])
+def test_a_write_under_another_name_shows_at_once(tmp_path, link):
     catalog, homes = Catalog(), [home_of("claude", tmp_path)]
     path = write(tmp_path, "a", user("Hi"))
-    path.symlink_to(target := path.rename(tmp_path / "elsewhere"))
+    link(target := path.rename(tmp_path / "elsewhere"), path)
     assert catalog.sweep(homes)["a"].outline.title() == "Hi"
     target.write_bytes(lines(user("Changed")))
-    monkeypatch.setattr(sentry, "TRUSTED", 0)
     assert catalog.sweep(homes)["a"].outline.title() == "Changed"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only inotify vouches for a folder")
+@pytest.mark.parametrize("is_own_disk", [True, False])
+def test_only_a_folder_on_this_machines_own_disk_is_trusted_for_long(tmp_path, monkeypatch, is_own_disk):
+    disks = [SimpleNamespace(mountpoint=tmp_path)] * is_own_disk
+    monkeypatch.setattr(sentry.psutil, "disk_partitions", lambda: disks)
+    monkeypatch.setattr(sentry, "TRUSTED", -1)
+    guard, folders = sentry.Sentry(), {str(tmp_path)}
+    assert guard.untouched(folders) == set()
+    assert guard.untouched(folders) == (folders if is_own_disk else set())
 
 
 def test_recorded_transcripts_have_their_titles(tmp_path):

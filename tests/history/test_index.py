@@ -17,7 +17,11 @@ def index(tmp_path):
 
 def update(index, home, agent="claude"):
     entries = Catalog().sweep([home_of(agent, home)]).values()
-    return list(work(index, Job([Source(each.id, agent, bytes(home), each.stamp) for each in entries])))
+    return list(
+        work(
+            index, Job([Source(each.id, agent, bytes(home), each.stamp, each.only_file) for each in entries])
+        )
+    )
 
 
 def found(index, query):
@@ -77,7 +81,7 @@ def test_the_index_is_the_same_wherever_the_writes_were_cut(index, tmp_path, mon
         update(index, tmp_path)
     for n in range(30):
         assert found(index, f"word{n}x")["a"].around == str(len(lines(*records[: n + 2])))
-    assert index.bookmarks()["a"].labels.name == "Mine"
+    assert index.bookmarks(["a"])["a"].labels.name == "Mine"
 
 
 def test_only_new_bytes_are_read(index, tmp_path):
@@ -99,7 +103,7 @@ def test_it_follows_truncation_rewriting_and_deletion(index, tmp_path):
         assert found(index, "second").keys() == holders
     path.unlink()
     update(index, tmp_path)
-    assert found(index, "second").keys() == index.bookmarks().keys() == {"other"}
+    assert found(index, "second").keys() == index.conversations() == {"other"}
 
 
 def test_turns_that_codex_has_rewound_are_forgotten(index, tmp_path):

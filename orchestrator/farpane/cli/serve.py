@@ -2,13 +2,16 @@
 
 import gc
 import logging
+import os
+import resource
 import signal
 import socket
 import sqlite3
 import sys
 from collections.abc import Callable
+from functools import partial
 from importlib.resources import files
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 from msgspec.structs import replace
@@ -21,6 +24,11 @@ from farpane.locations import config_file, state_folder
 from farpane.server.listener import base_url, listen
 from farpane.server.lock import hold_lock
 from farpane.server.signals import stop_signals
+
+if TYPE_CHECKING:
+    from farpane.history.catalog import Outlines
+
+OPEN_FILES = 10_240  # the most that macOS grants; it starts a process with 256
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -68,6 +76,14 @@ def exit_on_signals() -> None:
 def run_server(config: Config, command: str) -> None:
     """Serve until stopped. `command` is what the user typed, for the advice on screen."""
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, OPEN_FILES)), hard))
+    # What the imports from here on create lives for ever, so collecting among it only costs time.
+    gc.disable()
+    from farpane.agents.registry import AGENTS
+    from farpane.history.head_start import head_start
+
+    read_ahead = head_start(AGENTS.values(), os.environ)
     with (
         opened_state() as state,
         hold_lock(state_folder()) as publish,
@@ -82,14 +98,16 @@ def run_server(config: Config, command: str) -> None:
             click.echo(f"Farpane is listening on {address}, port {port}. Ctrl+C stops it.\n")
             show_invitation(invitation, command)
 
-        _run(config, state, listener, announce)
+        _run(config, state, listener, read_ahead, announce)
 
 
 def _run(
-    config: Config, state: sqlite3.Connection, listener: socket.socket, on_ready: Callable[[], None]
+    config: Config,
+    state: sqlite3.Connection,
+    listener: socket.socket,
+    read_ahead: Callable[[], "Outlines"],
+    on_ready: Callable[[], None],
 ) -> None:
-    # What these imports create lives for ever, so collecting among it only costs time, now and later.
-    gc.disable()
     # Litestar loads pydantic wherever it is installed, as by our extras: 11 MB and 100 ms that we never use.
     sys.modules["pydantic"] = None  # type: ignore[assignment]
     from farpane.server import methods  # noqa: F401 (importing registers them)
@@ -101,7 +119,8 @@ def _run(
 
     folder = state_folder()
     with listen_locally(folder) as local:
-        app = create_app(config, state, folder, local, run_services, METHODS, files("farpane") / "static")
+        services = partial(run_services, read_ahead)
+        app = create_app(config, state, folder, local, services, METHODS, files("farpane") / "static")
         del sys.modules["pydantic"]
         gc.freeze()
         gc.enable()

@@ -25,8 +25,8 @@ from farpane.wire.conversations import ConversationChanged, Page, PageParams
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
-# Long enough for the server to begin listening first.
-WARM_UP_DELAY = 0.02
+# Long enough for the server to begin listening, and to answer those who were waiting for it.
+WARM_UP_DELAY = 0.1
 
 _ID = re.compile(r"[A-Za-z0-9_-]{1,128}")
 

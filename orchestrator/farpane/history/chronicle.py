@@ -10,52 +10,38 @@ import psutil
 from anyio.to_thread import run_sync
 from msgspec.structs import replace
 
-from farpane.agents.history import Labels
 from farpane.history.catalog import Catalog, Entry
 from farpane.history.homes import Homes
 from farpane.history.notes import Notes
+from farpane.history.rows import Rows, Sources
 from farpane.history.search import Search
-from farpane.history.words import folded
 from farpane.refusal import Refusal
-from farpane.roots import project_name
 from farpane.sessions.bell import Bell
 from farpane.sessions.provenance import provenance
 from farpane.sessions.roster import Roster
 from farpane.sessions.session import LiveSession
 from farpane.sessions.writer import Writer
-from farpane.wire.history import Conversation, ConversationList, Hit, ListParams
+from farpane.state import surviving
+from farpane.wire.history import ConversationList, Hit, ListParams
 
 FIRST_SWEEP = 5.0  # seconds after the start, so that the index is built before anyone searches
 
 
 class Survey(NamedTuple):
     entries: Mapping[str, Entry]  # newest first
-    names: Mapping[str, str]  # those that agents keep outside their transcripts
+    names: Sequence[Mapping[str, str]]  # those that agents keep outside their transcripts, by home
     live: set[str]
-
-
-class _Titled(NamedTuple):
-    entries: Mapping[str, Entry]
-    names: Mapping[str, str]
-    labels: Mapping[str, Labels]
-    rows: Sequence[Conversation]
-
-    def is_of(
-        self, entries: Mapping[str, Entry], names: Mapping[str, str], labels: Mapping[str, Labels]
-    ) -> bool:
-        return self.entries is entries and self.names == names and self.labels == labels
 
 
 class Chronicle:
     """Keep `run()` going in a task."""
 
-    def __init__(self, homes: Homes, notes: Notes, search: Search, roster: Roster) -> None:
+    def __init__(self, homes: Homes, catalog: Catalog, notes: Notes, search: Search, roster: Roster) -> None:
         self.notes, self.search = notes, search
         self._homes, self._roster = homes, roster
-        self._catalog = Catalog()
+        self._catalog = catalog
         self._sweeping = anyio.CapacityLimiter(1)
-        self._rows: dict[str, tuple[object, Conversation]] = {}  # each with what it was made from
-        self._list: _Titled | None = None
+        self._rows = Rows()
         roster.accompany(self._follow)
 
     async def run(self) -> None:
@@ -72,19 +58,14 @@ class Chronicle:
         return survey
 
     async def list(self, params: ListParams) -> ConversationList:
+        query = (params.query or "").strip()
         survey = await self.survey()
-        if query := (params.query or "").strip():
-            await self.search.catch_up()
-        rows = self._titled(survey)
-        if params.cwd is not None or params.conversation is not None:
-            rows = [
-                row for row in rows if params.cwd in (None, row.cwd) and params.conversation in (None, row.id)
-            ]
+        matches: dict[str, int] = {}
         if query:
+            await self.search.catch_up()
             matches = await self.search.ask(lambda index: index.matches(query)) or {}
-            words = folded(query).split()
-            rows = [row for row in rows if row.id in matches or _has_all(row.title, words)]
-        total, rows = len(rows), rows[: params.limit]
+        sources = Sources(survey.entries, (self.notes.names, *survey.names), self.search.labels)
+        rows, total = await run_sync(self._rows.select, sources, params, matches, limiter=self._sweeping)
         if query:
             shown = [matches[row.id] for row in rows if row.id in matches]
             hits: dict[int, Hit] = await self.search.ask(lambda index: index.hits(query, shown)) or {}
@@ -122,42 +103,23 @@ class Chronicle:
 
     def _survey(self) -> Survey:
         homes = list(self._homes)
-        names = {id: name for home in homes for id, name in home.history.names(home.path).items()}
+        names = [names for home in homes if (names := home.history.names(home.path))]
         live = {id for home in homes for id in home.history.live(home.path)}
         return Survey(self._catalog.sweep(homes), names, live)
 
-    def _titled(self, survey: Survey) -> Sequence[Conversation]:
-        names, labels = {**survey.names, **self.notes.names}, self.search.labels
-        if self._list and self._list.is_of(survey.entries, names, labels):
-            return self._list.rows
-        before, self._rows = self._rows, {}
-        for id, entry in survey.entries.items():
-            sources, known = (entry, names.get(id), labels.get(id)), before.get(id)
-            self._rows[id] = known if known and known[0] == sources else (sources, _row(*sources))
-        self._list = _Titled(survey.entries, names, dict(labels), [row for _, row in self._rows.values()])
-        return self._list.rows
-
     async def _follow(self, session: LiveSession, writer: Writer) -> None:
         session.given_name = partial(self.notes.name_of, session)
-        self._homes.remember(session.agent, session.lookout.witness.home)
+        with surviving():
+            self._homes.remember(session.agent, session.lookout.witness.home)
         origin, noted = provenance(session), None
         bell = Bell()
         session.changes.listen(bell.ring)
         while True:
             if (conversation := session.binding.conversation) and conversation != noted:
-                self.notes.bound(session.id, conversation, origin.profile if origin else None)
+                with surviving():
+                    self.notes.bound(session.id, conversation, origin.profile if origin else None)
                 noted = conversation
             await bell.sleep()
-
-
-def _row(entry: Entry, name: str | None, labels: Labels | None) -> Conversation:
-    cwd, title = entry.outline.cwd, entry.outline.title(name, labels)
-    project = project_name(cwd)
-    return Conversation(entry.id, entry.home.agent.name, cwd, project, title, entry.stamp[0] // 1_000_000)
-
-
-def _has_all(title: str, words: list[str]) -> bool:
-    return all(map(folded(title).__contains__, words))
 
 
 def _holds(session: LiveSession, conversation: str) -> bool:

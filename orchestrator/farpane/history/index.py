@@ -78,8 +78,17 @@ class Index:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
 
-    def bookmarks(self) -> dict[str, Bookmark]:
-        rows = self._database.execute("SELECT id, bookmark FROM conversations")
+    def __len__(self) -> int:
+        return int(self._database.execute("SELECT count(*) FROM conversations").fetchone()[0])
+
+    def conversations(self) -> set[str]:
+        return {id for (id,) in self._database.execute("SELECT id FROM conversations")}
+
+    def bookmarks(self, conversations: Sequence[str]) -> dict[str, Bookmark]:
+        rows = self._database.execute(
+            "SELECT id, bookmark FROM conversations WHERE id IN (SELECT value FROM json_each(?))",
+            (msgspec.json.encode(conversations).decode(),),
+        )
         return {id: _BOOKMARK.decode(bookmark) for id, bookmark in rows}
 
     def add(self, conversation: str, messages: Iterable[tuple[int, int, str]], bookmark: Bookmark) -> None:

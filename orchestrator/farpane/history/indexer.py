@@ -15,7 +15,7 @@ import msgspec
 from msgspec import Struct
 
 from farpane.agents.registry import AGENTS
-from farpane.agents.transcripts import Message, Reply
+from farpane.agents.transcripts import Message, Reply, Segment
 from farpane.conversations.lines import Lines, open_lines
 from farpane.conversations.marks import mark_at
 from farpane.history.homes import Home
@@ -30,12 +30,14 @@ class Source(Struct, frozen=True):
     agent: str
     home: bytes
     stamp: tuple[int, int]
+    only_file: bytes | None = None  # saves looking in every folder
 
 
 class Job(Struct, frozen=True):
-    """Bring the index into line with these transcripts, in this order, and drop every other."""
+    """Bring the index into line with these transcripts, in this order."""
 
     sources: list[Source]
+    gone: list[str] | None = None  # the conversations to drop; by default, every other
 
 
 class Report(Struct, frozen=True):
@@ -46,9 +48,10 @@ class Report(Struct, frozen=True):
 
 
 def work(index: Index, job: Job) -> Iterator[Report]:
-    bookmarks = index.bookmarks()
-    for gone in bookmarks.keys() - {source.conversation for source in job.sources}:
+    named = [source.conversation for source in job.sources]
+    for gone in index.conversations().difference(named) if job.gone is None else job.gone:
         index.remove(gone)
+    bookmarks = index.bookmarks(named)
     marked = ((source, bookmarks.get(source.conversation, Bookmark())) for source in job.sources)
     due = [(source, bookmark) for source, bookmark in marked if bookmark.stamp != source.stamp]
     shares = [max(source.stamp[1] - bookmark.position, 0) for source, bookmark in due]
@@ -66,7 +69,11 @@ def _update(index: Index, source: Source, bookmark: Bookmark) -> Iterator[int]:
     home = Home.of(AGENTS[source.agent], Path(os.fsdecode(source.home)))
     assert home
     try:
-        segments = home.transcripts.locate(home.path, source.conversation)
+        segments = (
+            [Segment(Path(os.fsdecode(source.only_file)))]
+            if source.only_file
+            else home.transcripts.locate(home.path, source.conversation)
+        )
         with open_lines(segments) as lines:
             if (bookmark.files, bookmark.checksum) != (lines.identity, lines.checksum(bookmark.position)):
                 index.remove(source.conversation)  # it was cut short, rewritten or rewound to a new file

@@ -21,6 +21,7 @@ class Outline(Struct, frozen=True):
     early: Labels
     late: Labels
     whole: bool  # nothing lies between the two ends
+    continues: bool  # from another file
 
     def title(self, name: str | None = None, between: Labels | None = None) -> str:
         """`name` is one that is kept outside the transcript, and `between` what the search index has read."""
@@ -45,8 +46,8 @@ def read_outline(home: Home, conversation: str, path: Path) -> Outline | None:
             opening = _opening(home.transcripts, lines)
     if opening is None:
         return None
-    early = Labels() if whole else labels_in(home.history, head)
-    return Outline(origin.cwd, one_line(opening), early, labels_in(home.history, tail), whole)
+    early, late = Labels() if whole else labels_in(home.history, head), labels_in(home.history, tail)
+    return Outline(origin.cwd, one_line(opening), early, late, whole, origin.continues)
 
 
 def labels_in(history: History, stretch: bytes) -> Labels:

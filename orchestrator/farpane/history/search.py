@@ -5,6 +5,7 @@ import sqlite3
 import subprocess
 import sys
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -129,12 +130,11 @@ class Search:
         """Whether the indexer can be given another."""
         entries = self._wanted
         assert entries is not None
-        sources = [
-            Source(entry.id, entry.home.agent.name, bytes(entry.home.path), entry.stamp)
-            for entry in entries.values()
-        ]
-        fresh = not self._path.exists()
-        await jobs.send(msgspec.json.encode(Job(sources)) + b"\n")
+        fresh, indexed = not self._path.exists(), self._indexed
+        # Only the changes, as long as the index holds as many conversations as it was left with.
+        is_intact = indexed and not fresh and await self.ask(len) == len(indexed)
+        job = await run_sync(_job, entries, indexed if is_intact else None)
+        await jobs.send(msgspec.json.encode(job) + b"\n")
         total = 0
         while not (report := await _next(reports)).finished:
             self._readable, total = True, max(total, report.left)
@@ -149,9 +149,10 @@ class Search:
         if report.damaged:
             self.rebuild()
             return False
-        if (bookmarks := await self.ask(Index.bookmarks)) is None:
+        if (labels := await self.ask(partial(_labels, job))) is None:
             return False
-        self._indexed, self.labels = entries, {id: bookmark.labels for id, bookmark in bookmarks.items()}
+        self._indexed = entries
+        self.labels |= labels
         self._tell(IndexProgress(building=False, percent=100))
         if self._wanted is entries:
             self._answerable.set()
@@ -173,6 +174,20 @@ class Search:
         if progress != self.progress:
             self.progress = progress
             self.changes.publish(progress)
+
+
+def _job(wanted: Mapping[str, Entry], indexed: Mapping[str, Entry] | None) -> Job:
+    sources = [
+        Source(id, entry.home.agent.name, bytes(entry.home.path), entry.stamp, entry.only_file)
+        for id, entry in wanted.items()
+        if indexed is None or indexed.get(id) is not entry
+    ]
+    return Job(sources, None if indexed is None else [id for id in indexed if id not in wanted])
+
+
+def _labels(job: Job, index: Index) -> dict[str, Labels]:
+    bookmarks = index.bookmarks([source.conversation for source in job.sources])
+    return {id: bookmark.labels for id, bookmark in bookmarks.items()}
 
 
 async def _next(reports: BufferedByteReceiveStream) -> Report:

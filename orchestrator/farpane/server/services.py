@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -14,6 +14,7 @@ from farpane.config import Config
 from farpane.connector.consents import Consents
 from farpane.conversations.library import Conversations
 from farpane.files import FileEvents
+from farpane.history.catalog import Catalog, Outlines
 from farpane.history.chronicle import Chronicle
 from farpane.history.homes import Homes
 from farpane.history.notes import Notes
@@ -53,14 +54,18 @@ class Services:
 
 
 @asynccontextmanager
-async def run_services(config: Config, state: sqlite3.Connection, access: Access) -> AsyncIterator[Services]:
+async def run_services(
+    read_ahead: Callable[[], Outlines], config: Config, state: sqlite3.Connection, access: Access
+) -> AsyncIterator[Services]:
     agents = list(AGENTS.values())
     async with FileEvents() as files, anyio.create_task_group() as tasks:
         homes = Homes(state, AGENTS, config.profiles.values(), os.environ)
         conversations = Conversations(files, homes.readable)
         roster = Roster(multiplexers(os.environ), agents, conversations, files, tasks)
         outbox = Outbox(state, roster, conversations)
-        chronicle = Chronicle(homes, Notes(state), Search(state_folder() / "search.db"), roster)
+        chronicle = Chronicle(
+            homes, Catalog(read_ahead), Notes(state), Search(state_folder() / "search.db"), roster
+        )
         launcher = Launcher(roster, state_folder(), os.environ)
         starter = Starter(config, AGENTS, launcher, roster, chronicle, outbox)
         places = Places(state, config.allowed_roots)
