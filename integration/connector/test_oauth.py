@@ -56,7 +56,7 @@ def test_a_tap_on_a_paired_phone_lets_the_official_client_in(connector, server, 
         assert [tool for tool, result in results.result().items() if result.is_error] == ["read_replies"]
         said = {tool: result.content[0].text for tool, result in results.result().items()}
         assert (said["run_command"], said["read_file"]) == ("two\n[exit status 0]", "1\tbuy oats")
-        assert [set(each) for each in client.callbacks] == [{"code", "state"}]
+        assert [set(each) for each in client.callbacks] == [{"code", "state", "iss"}]
         expect(phone.button("Review")).to_be_hidden()
 
         def calls():
@@ -80,7 +80,7 @@ def test_a_code_from_the_terminal_lets_the_official_client_in(connector, browser
         laptop.page.get_by_role("textbox").fill(code.lower())
         laptop.tap("Approve")
         assert "buy oats" in notes.result()
-        assert [set(each) for each in client.callbacks] == [{"code", "state"}]
+        assert [set(each) for each in client.callbacks] == [{"code", "state", "iss"}]
 
         connector.stop()
         connector.start()
@@ -91,6 +91,7 @@ def test_a_code_from_the_terminal_lets_the_official_client_in(connector, browser
 def test_discovery_leads_to_tokens_that_rotate_and_are_stored_as_digests(connector):
     challenge = connector.post("/mcp", json={})
     assert challenge.status_code == 401
+    assert 'scope="connector"' in challenge.headers["www-authenticate"]
     metadata = re.search('resource_metadata="(.*?)"', challenge.headers["www-authenticate"])[1]
     resource = {"resource": f"{connector.url}/mcp", "authorization_servers": [connector.url]}
     for path in (metadata, "/.well-known/oauth-protected-resource"):
@@ -98,6 +99,7 @@ def test_discovery_leads_to_tokens_that_rotate_and_are_stored_as_digests(connect
     issuer = connector.get("/.well-known/oauth-authorization-server").json()
     assert (issuer["issuer"], issuer["code_challenge_methods_supported"]) == (connector.url, ["S256"])
     assert "offline_access" in issuer["scopes_supported"]
+    assert issuer["authorization_response_iss_parameter_supported"]
 
     first, second = connector.register().json(), connector.register(token_endpoint_auth_method="none").json()
     code = connector.approve(first)
@@ -156,7 +158,8 @@ def test_grants_and_devices_share_a_list_and_open_nothing_of_each_other(connecto
     server.call("consent.answer", request=waiting["id"], approve=False)
     with pytest.raises(Refused, match="request_gone"):
         server.call("consent.answer", request=waiting["id"], approve=True)
-    assert query_of(connector.get(page).headers["location"]) == {"error": "access_denied", "state": "s"}
+    denied = {"error": "access_denied", "state": "s", "iss": connector.url}
+    assert query_of(connector.get(page).headers["location"]) == denied
 
 
 def test_bad_requests_are_refused_and_strangers_are_bounded(connector):

@@ -38,6 +38,10 @@ def test_every_tool_says_whether_it_changes_anything(chat):
     ]
 
 
+def test_it_declares_that_it_has_widgets(chat):
+    assert "io.modelcontextprotocol/ui" in chat.client.server_capabilities.extensions
+
+
 def test_each_change_is_made_and_then_undone(chat, shop):
     assert (
         chat.call("write_file", path="src/a.json", content='{"n": 1}\n') == "Created src/a.json: +1 -0 lines."
@@ -148,8 +152,11 @@ def test_sessions_are_read_only_in_their_project_and_every_call_is_audited(desk,
         assert "No agent" in chat.call("list_sessions", project="blog")
         assert "no session" in chat.refused("read_replies", session=session.id, project="blog")
         chat.call("write_file", path="a", content="private words")
+        chat.refused("write_file", path=["private words"])
+        chat.refused("private words")
     trail = server.cli("audit").stdout
     assert all(word in trail for word in ("write_file", "list_projects", "no_session"))
+    assert (trail.count("bad_arguments"), trail.count("unknown_tool")) == (1, 1)
     assert "private words" not in trail
 
 

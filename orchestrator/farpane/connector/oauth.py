@@ -57,9 +57,9 @@ def oauth_routes(provider: Provider, settings: AuthSettings, handshake: Handshak
         return _shown(location) if location else response
 
     advertised = ClientRegistrationOptions(enabled=True, valid_scopes=[SCOPE, "offline_access"])
-    server = MetadataHandler(
-        build_metadata(settings.issuer_url, None, advertised, RevocationOptions(enabled=True))
-    )
+    metadata = build_metadata(settings.issuer_url, None, advertised, RevocationOptions(enabled=True))
+    metadata.authorization_response_iss_parameter_supported = True  # the consent page adds it
+    server = MetadataHandler(metadata)
     resource = ProtectedResourceMetadataHandler(
         ProtectedResourceMetadata.model_validate(
             {

@@ -11,6 +11,7 @@ from signal import Signals
 from typing import Any
 
 import anyio
+from mcp.server.apps import Apps
 from mcp.server.auth.provider import ProviderTokenVerifier
 from mcp.server.auth.settings import AuthSettings
 from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
@@ -24,11 +25,12 @@ from farpane.connector.clients import Clients
 from farpane.connector.consents import Consents
 from farpane.connector.grants import Grants
 from farpane.connector.handshake import Handshake, Step
-from farpane.connector.oauth import oauth_routes
+from farpane.connector.oauth import SCOPE, oauth_routes
 from farpane.connector.page import ConsentPage
 from farpane.connector.projects import Projects
 from farpane.connector.provider import Provider
 from farpane.connector.tools import add_tools
+from farpane.connector.tools.dispatch import AuditedServer
 from farpane.connector.tools.running import stopping
 from farpane.connector.transport import Endpoint
 from farpane.wire.connector import ConsentRequest
@@ -101,7 +103,12 @@ def create_app(
         base_url, resource, Clients(state), consents, Grants(state, resource), auditor, on_request
     )
     settings = AuthSettings.model_validate(
-        {"issuer_url": base_url, "resource_server_url": resource, "validate_token_resource": True}
+        {
+            "issuer_url": base_url,
+            "resource_server_url": resource,
+            "scopes_supported": [SCOPE],
+            "validate_token_resource": True,
+        }
     )
 
     async def note_method(ctx: ServerRequestContext[Any, Any], call_next: CallNext) -> HandlerResult:
@@ -131,8 +138,14 @@ def create_app(
 
 
 def _server(state: sqlite3.Connection, auditor: Auditor, sandbox: bool, **options: Any) -> MCPServer:
-    server = MCPServer(
-        "Farpane", version=version("farpane"), log_level="WARNING", subscriptions=False, **options
+    server = AuditedServer(
+        auditor.note_call,
+        "Farpane",
+        version=version("farpane"),
+        log_level="WARNING",
+        subscriptions=False,
+        extensions=[Apps()],
+        **options,
     )
     add_tools(server, Projects(state), auditor.note_call, sandbox=sandbox)
     return server

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from farpane.access.hosts import is_loopback, parse_origin
 from farpane.config import Config
 from farpane.hosting.programs import output
-from farpane.hosting.service import Service
+from farpane.hosting.service import Service, farpane_service
 from farpane.hosting.tailscale import Tailscale, is_tailnet
 from farpane.refusal import Refusal
 
@@ -41,7 +41,7 @@ def obstacles(url: str, local_port: int) -> list[str]:
         found.append(
             f"claude.ai is reported to connect only to port 443, and this URL has port {parts.port}."
         )
-    if is_tailnet(url) and not _is_funnelled(parts.port or 443, local_port):
+    if is_tailnet(url) and not is_funnelled(parts.port or 443, local_port):
         found.append(
             "claude.ai calls from the internet, and cannot reach a tailnet-only address. "
             "`farpane connector setup --funnel` makes a public one."
@@ -49,6 +49,10 @@ def obstacles(url: str, local_port: int) -> list[str]:
     elif _is_private(parts.hostname or ""):
         found.append(f"claude.ai calls from the internet, and {parts.hostname} is not a public address.")
     return found
+
+
+def connector_service() -> Service:
+    return farpane_service("farpane-connector", "Farpane's connector", "connector", "serve")
 
 
 def ngrok_service(*command: str) -> Service:
@@ -71,7 +75,7 @@ def ngrok_command(url: str, local_port: int) -> list[str]:
     ]
 
 
-def _is_funnelled(port: int, local_port: int) -> bool:
+def is_funnelled(port: int, local_port: int) -> bool:
     with suppress(Refusal):
         return port in Tailscale().public_ports(local_port)
     return False

@@ -102,6 +102,7 @@ class ConsentPage:
         params = AuthorizationParams.model_validate_json(consent.params)
         approved = consent.verdict == "approved"
         answer = {"code": authorization_code(browser)} if approved else {"error": "access_denied"}
+        answer["iss"] = self._base_url  # RFC 9207: the client checks which server answered
         # 303, so that the callback is fetched with GET even after our form's POST.
         target = construct_redirect_uri(str(params.redirect_uri), **answer, state=params.state)
         return RedirectResponse(target, 303, _HEADERS)

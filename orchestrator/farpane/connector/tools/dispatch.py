@@ -9,8 +9,9 @@ from anyio.to_thread import run_sync
 from mcp.server.apps import client_supports_apps
 from mcp.server.auth.middleware.auth_context import get_access_token
 from mcp.server.mcpserver import Context, MCPServer
-from mcp.types import CallToolResult, TextContent, ToolAnnotations
-from pydantic import Field
+from mcp.server.mcpserver.exceptions import ToolError, UnexpectedToolError
+from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
+from pydantic import Field, ValidationError
 
 from farpane.connector.projects import Project, Projects
 from farpane.connector.tools.widget import Shown
@@ -27,6 +28,28 @@ _SHARED_PARAMETERS = [
     inspect.Parameter("project", inspect.Parameter.KEYWORD_ONLY, default="", annotation=_ProjectName),
     inspect.Parameter("context", inspect.Parameter.KEYWORD_ONLY, annotation=Context),
 ]
+
+
+class AuditedServer(MCPServer):
+    """Also audits the calls that the library turns away before they reach a tool."""
+
+    def __init__(self, audit: Audit, name: str, **options: Any) -> None:
+        super().__init__(name, **options)
+        self._audit = audit
+
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        try:
+            return await super().call_tool(name, arguments, context)
+        except UnexpectedToolError:  # a tool failed, and has said so in the trail
+            raise
+        except ToolError as error:
+            if isinstance(error.__cause__, ValidationError):
+                self._audit(name, None, "bad_arguments")
+            else:  # the name is then the client's own text
+                self._audit("tools/call", None, "unknown_tool")
+            raise
 
 
 class Dispatch:

@@ -23,7 +23,9 @@ MAX_SECONDS = 200  # claude.ai gives up on a call after 240
 MAX_COMMAND = 100_000  # bytes; Linux takes 128 kB in one argument
 MAX_LISTED = 20
 
+_TRIAL_SECONDS = 30
 _PATH = "/opt/homebrew/bin:/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin"
+_LANG = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"  # each may lack the other's
 
 
 def command_tool(sandboxed: bool) -> Callable[..., str]:
@@ -58,6 +60,16 @@ def command_tool(sandboxed: bool) -> Callable[..., str]:
     return run_command
 
 
+def try_sandbox() -> None:
+    """Refuses unless a command runs in it, in an empty folder."""
+    with tempfile.TemporaryDirectory(prefix="farpane-") as folder:
+        triggers = survey(Path(folder).resolve())
+        with _launch(triggers, network=False, sandboxed=True) as launch:
+            status, output = run(launch, "true", triggers.root, _environment(triggers), _TRIAL_SECONDS)
+    if status != 0:
+        raise bubblewrap.unavailable(output)
+
+
 @contextmanager
 def _launch(triggers: Triggers, network: bool, sandboxed: bool) -> Iterator[Launch]:
     if sandboxed:
@@ -75,7 +87,7 @@ def _environment(triggers: Triggers) -> dict[str, str]:
     settings = {**triggers.carried, "gc.auto": "0", "maintenance.auto": "false"}
     if triggers.ignores:
         settings["core.excludesFile"] = str(triggers.ignores[0])
-    environment = {"PATH": _PATH, "LANG": "C.UTF-8", "TERM": "dumb", "GIT_TERMINAL_PROMPT": "0"}
+    environment = {"PATH": _PATH, "LANG": _LANG, "TERM": "dumb", "GIT_TERMINAL_PROMPT": "0"}
     return environment | as_environment(settings)
 
 
