@@ -15,6 +15,7 @@ from integration.rig.server import Server
 @pytest.mark.parametrize("manager", [("systemctl", "journalctl"), ("launchctl",)], ids=["systemd", "launchd"])
 def test_agents_outlive_the_service_that_started_them(machine, desk, manager):
     machine.stand_in(*manager)
+    machine.set(disabled=True)  # as after `launchctl disable`
     machine.script("claude", f"exec {shlex.quote(sys.executable)} -m farpane.demo.agent")
     (desk.home / ".profile").write_text("PATH=$HOME/bin\n")
     machine.env |= {"CLAUDE_CONFIG_DIR": str(desk.home / ".claude"), "ANTHROPIC_API_KEY": "dummy-key"}

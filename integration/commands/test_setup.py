@@ -62,7 +62,9 @@ def test_serve_gets_a_free_private_port_and_a_rerun_reuses_it(machine):
     for port in (443, 8443, 8444):
         assert "Choose another" in machine.cli("setup", "--tailscale", "--https-port", port, status=1)
     assert (machine.state["serve"], settings(machine)) == (served, saved)
-    assert "tailscale funnel --https=8443 off" in machine.cli("doctor", status=1)
+    foreground = entry("443", f"http://127.0.0.1:{machine.port}") | {"AllowFunnel": {f"{NAME}:443": True}}
+    machine.set(serve=served | {"Foreground": {"b2": foreground}})
+    assert "--https=443 off` and `tailscale funnel --https=8443 off" in machine.cli("doctor", status=1)
 
     assert "no notifications" in machine.cli("setup", "--lan")
     assert settings(machine) == {"port": machine.port, "host": "0.0.0.0"}

@@ -52,6 +52,7 @@ def test_setup_serves_through_the_users_own_proxy_until_stopped(machine, desk):
         assert f'resource_metadata="{proxy.url}/' in challenge.headers["www-authenticate"]
         assert "Last step: challenge" in machine.cli("connector", "status")
         assert "already running" in machine.cli("connector", "serve", status=1)
+        assert f"{proxy.url}/mcp answers" in machine.cli("doctor", status=1)
     machine.cli("connector", "stop")
     assert "not running" in machine.cli("connector", "status", status=3)
     assert not list(desk.home.rglob("*.service"))
@@ -65,7 +66,10 @@ def test_funnel_takes_only_a_free_443_and_stop_closes_it(machine):
     assert "already has an entry" in machine.cli(*setup, status=1)
     assert machine.state["serve"] == theirs
 
-    machine.set(serve={})
+    machine.set(serve={}, allowed=["https"])
+    assert "not allowed for this machine" in machine.cli(*setup, status=1)
+
+    machine.set(allowed=["https", "funnel"])
     machine.cli("setup", "--tailscale")
     for _ in range(2):
         assert "Warning" not in machine.cli(*setup)
@@ -73,6 +77,21 @@ def test_funnel_takes_only_a_free_443_and_stop_closes_it(machine):
     assert tomllib.loads(machine.config.read_text())["connector_url"] == f"https://{NAME}"
     machine.cli("connector", "stop")
     assert (list(machine.state["serve"]["TCP"]), machine.state["serve"]["AllowFunnel"]) == (["8443"], {})
+
+
+def test_doctor_finds_a_funnel_left_open_and_stop_spares_other_paths_on_it(machine, desk):
+    machine.stand_in("tailscale")
+    site, theirs = f"{NAME}:443", {"/blog": {"Proxy": "http://127.0.0.1:3000"}}
+    handlers = theirs | {"/": {"Proxy": "http://127.0.0.1:8278"}}
+    entry = {"TCP": {"443": {"HTTPS": True}}, "Web": {site: {"Handlers": handlers}}}
+    machine.set(serve=entry | {"AllowFunnel": {site: True}})
+    machine.config.write_text(f'connector_url = "https://{NAME}"\n')
+    machine.cli("connector", "add", shop := desk.folder("shop"))
+    shop.rmdir()
+    found = machine.cli("doctor", status=1)
+    assert all(each in found for each in ("whatever takes port 8278", "connector remove shop", "sandbox"))
+    machine.cli("connector", "stop")
+    assert machine.state["serve"]["Web"][site]["Handlers"] == theirs
 
 
 def test_setup_closes_the_earlier_funnel_only_when_the_url_changes(machine):

@@ -25,23 +25,31 @@ NAME = "desk.example-tailnet.ts.net"
 def tailscale(state, *args):
     entries = state.setdefault("serve", {})
     if args == ("status", "--json"):
-        status = {"BackendState": "Running", "Self": {"DNSName": f"{NAME}."}, "CertDomains": [NAME]}
+        node = {"DNSName": f"{NAME}.", "CapMap": dict.fromkeys(state.get("allowed", ["https", "funnel"]))}
+        status = {"BackendState": "Running", "Self": node, "CertDomains": [NAME]}
         print(json.dumps(status | state.get("status", {})))
     elif args == ("serve", "status", "--json"):
         print(json.dumps(entries))
+    elif args[0] == "funnel" and "funnel" not in state.get("allowed", ["funnel"]):
+        print("To allow Funnel, open this link.")  # and the status is 0
     elif state.get("denied"):
         sys.exit("Access denied: serve config denied")
     else:
         assert args[0] in ("serve", "funnel") and ("--bg" in args or args[-1] == "off"), args
         port = next((each.partition("=")[2] for each in args if each.startswith("--https=")), "443")
         site = f"{NAME}:{port}"
-        entries.get("AllowFunnel", {}).pop(site, None)  # the last command wins
-        entries.setdefault("TCP", {})[port] = {"HTTPS": True}
-        entries.setdefault("Web", {})[site] = {"Handlers": {"/": {"Proxy": args[-1]}}}
-        if args[-1] == "off":
+        handlers = entries.setdefault("Web", {}).setdefault(site, {"Handlers": {}})["Handlers"]
+        public = entries.setdefault("AllowFunnel", {})
+        if args[-1] != "off":
+            entries.setdefault("TCP", {})[port] = {"HTTPS": True}
+            handlers["/"] = {"Proxy": args[-1]}
+            public.pop(site, None)  # the last command wins
+            public |= {site: True} if args[0] == "funnel" else {}
+        elif "--set-path=/" in args and len(handlers) > 1:
+            del handlers["/"]
+        else:
             del entries["TCP"][port], entries["Web"][site]
-        elif args[0] == "funnel":
-            entries.setdefault("AllowFunnel", {})[site] = True
+            public.pop(site, None)
 
 
 def systemctl(state, user, verb, *args):
@@ -69,8 +77,12 @@ def journalctl(state, *args):
 
 
 def launchctl(state, verb, *args):
-    if verb == "bootstrap":
+    if verb == "enable":
+        state["disabled"] = False
+    elif verb == "bootstrap":
         assert not alive(state)
+        if state.get("disabled"):
+            sys.exit("Bootstrap failed: 5: Input/output error")
         job = plistlib.loads(Path(args[1]).read_bytes())
         state["spare"] = job.get("AbandonProcessGroup")
         output = job.get("StandardOutPath", os.devnull)

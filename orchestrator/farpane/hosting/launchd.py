@@ -31,6 +31,8 @@ class Launchd(Supervisor):
                 "AbandonProcessGroup": True,
                 # The default throttles CPU and disk, for the agents that it starts too.
                 "ProcessType": "Interactive",
+                # The default is 256, and each watched folder and each client takes some.
+                "SoftResourceLimits": {"NumberOfFiles": 10240},
                 "StandardErrorPath": str(self._log),
             }
         )
@@ -39,6 +41,7 @@ class Launchd(Supervisor):
         self._unload()
         if not self._log.exists():
             save(self._log, b"")
+        attempt("launchctl", "enable", self._target)  # a job that was ever disabled stays so, plist or not
         fix = "Log in at the Mac itself, then try again."
         output("launchctl", "bootstrap", self._domain, str(self.file), fix=fix)
 

@@ -1,11 +1,14 @@
 """Running other people's commands."""
 
+import os
 import shlex
 import subprocess
 
 from farpane.refusal import Refusal
 
 PATIENCE = 30
+# Outside a terminal, as under launchd, Tailscale's Mac app would otherwise open its window.
+_AS_COMMANDS = {"TAILSCALE_BE_CLI": "1"}
 
 
 def attempt(*command: str) -> subprocess.CompletedProcess[str]:
@@ -17,6 +20,7 @@ def attempt(*command: str) -> subprocess.CompletedProcess[str]:
             encoding="utf-8",
             errors="replace",
             timeout=PATIENCE,
+            env=os.environ | _AS_COMMANDS,
         )
     except subprocess.TimeoutExpired:
         problem = f"did not finish within {PATIENCE} seconds. Run it yourself to see what it waits for"

@@ -12,7 +12,7 @@ from farpane.saving import contents, save
 
 # A service gets next to no environment. These say where things are; none is a secret.
 _CARRIED = (
-    *("PATH", "SHELL", "LANG", "LC_ALL", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "TMUX_TMPDIR"),
+    *("PATH", "SHELL", "LANG", "LC_ALL", "LC_CTYPE", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "TMUX_TMPDIR"),
     *("FARPANE_TMUX_SOCKETS", "FARPANE_HERDR_SOCKETS", "CLAUDE_CONFIG_DIR", "CODEX_HOME"),
 )
 

@@ -20,13 +20,13 @@ from farpane.refusal import Refusal
 FIRST_PORT = 8443  # 443 is left for Funnel: a claude.ai connector can use no other
 _MAC_APP = "/Applications/Tailscale.app/Contents/MacOS/Tailscale"
 _OPERATOR = "If it was denied, run `sudo tailscale set --operator=$USER`, then try again."
-_FUNNEL = "Funnel must be allowed for this machine: see https://tailscale.com/kb/1223/funnel."
 
 Reply = TypeVar("Reply")
 
 
 class _Node(Struct):
     name: str = msgspec.field(name="DNSName", default="")
+    capabilities: dict[str, object] | None = msgspec.field(name="CapMap", default=None)
 
 
 class _Status(Struct, rename="pascal"):
@@ -63,6 +63,7 @@ class _Entries(Struct, rename="pascal"):
         return self.public().union(self.tcp, *(each.taken() for each in self.foreground.values()))
 
     def leading_to(self, name: str, local_port: int) -> set[int]:
+        """Without those in the foreground, which end with the command that made them."""
         targets = {f"http://{host}:{local_port}" for host in ("127.0.0.1", "localhost")}
         sites = {port: self.web.get(f"{name}:{port}", _Site()) for port, how in self.tcp.items() if how.https}
         roots = {port: site.handlers.get("/", _Handler()) for port, site in sites.items()}
@@ -91,6 +92,7 @@ class Tailscale:
             )
         self.name = status.self.name.rstrip(".")
         self.funnel_url = f"https://{self.name}"
+        self._may_funnel = "funnel" in (status.self.capabilities or ())
         if self.name not in (status.cert_domains or ()):
             raise Refusal(
                 "tailscale_no_https",
@@ -101,7 +103,8 @@ class Tailscale:
     def public_ports(self, local_port: int) -> set[int]:
         """Those on which Funnel shows `local_port` to the internet."""
         entries = self._entries()
-        return entries.leading_to(self.name, local_port) & entries.public()
+        every = (entries, *entries.foreground.values())
+        return {port for each in every for port in each.leading_to(self.name, local_port)} & entries.public()
 
     @contextmanager
     def serving(self, local_port: int, port: int | None = None) -> Iterator[str]:
@@ -117,7 +120,7 @@ class Tailscale:
         if port == 443 or port in entries.taken():
             why = "is kept for Funnel" if port == 443 else "already has a Serve entry, which stays as it is"
             raise Refusal("port_taken", f"Tailscale's port {port} {why}. Choose another.")
-        with self._entry("serve", port, local_port, _OPERATOR):
+        with self._entry("serve", port, local_port):
             yield url
 
     @contextmanager
@@ -133,17 +136,28 @@ class Tailscale:
                 "Tailscale's port 443 already has an entry, which Funnel would replace or make public. "
                 "Move it to another port, or remove it with `tailscale serve --https=443 off`.",
             )
-        with self._entry("funnel", 443, local_port, f"{_FUNNEL} {_OPERATOR}"):
+        # The command would print a link, then wait for it to be opened or else exit as if all were well.
+        if not self._may_funnel:
+            raise Refusal(
+                "no_funnel",
+                "Funnel is not allowed for this machine yet. Allow it as "
+                "https://tailscale.com/kb/1223/funnel describes, then try again.",
+            )
+        with self._entry("funnel", 443, local_port):
             yield url
 
     def close_funnel(self, local_port: int) -> None:
         if 443 in self.public_ports(local_port):
-            output(self._program, "funnel", "--https=443", "off", fix=_OPERATOR)
+            output(*self._command("funnel", 443), "off", fix=_OPERATOR)
+
+    def _command(self, verb: str, port: int) -> tuple[str, ...]:
+        # With no path, `off` removes every path on the port.
+        return self._program, verb, f"--https={port}", "--set-path=/"
 
     @contextmanager
-    def _entry(self, verb: str, port: int, local_port: int, fix: str) -> Iterator[None]:
-        command = (self._program, verb, f"--https={port}")
-        output(*command, "--bg", f"http://127.0.0.1:{local_port}", fix=fix)
+    def _entry(self, verb: str, port: int, local_port: int) -> Iterator[None]:
+        command = self._command(verb, port)
+        output(*command, "--bg", f"http://127.0.0.1:{local_port}", fix=_OPERATOR)
         try:
             yield
         except BaseException:
