@@ -6,9 +6,11 @@ import subprocess
 
 import pytest
 
-from farpane_backends.protocol import ScreenChanged, Unreachable
+from farpane.terminal.screen import parse
+from farpane_backends.protocol import Guard, ScreenChanged, Unreachable
 from farpane_backends.tmux import Tmux, client
 from integration.rig.desk import TMUX
+from integration.rig.waiting import wait
 
 pytestmark = [pytest.mark.anyio, pytest.mark.parametrize("desk", ["tmux"], indirect=True)]
 
@@ -72,3 +74,30 @@ async def test_a_key_sent_to_a_hung_server_is_not_pressed_when_it_wakes(backend,
     finally:
         os.kill(server, signal.SIGCONT)
     assert recording.received() == b""
+
+
+async def test_keys_are_pressed_while_someone_watches_read_only(backend, record, desk):
+    recording = await record()
+    guard = await recording.guard()
+    watched = desk.open("cat")
+    watcher = desk.open("-u", "TMUX", TMUX, "-S", desk.socket, "attach", "-r", "-t", watched.id)
+    # The session that was used last is where tmux looks for a client.
+    wait(lambda: desk.tmux("list-clients"), "the watcher to attach")
+    await backend.write(recording.pane, guard, ["text"], ["enter"])
+    watcher.close()
+    wait(lambda: not desk.tmux("list-clients"), "the watcher to leave")
+    assert recording.received() == b"\x1b[200~text\x1b[201~\r"
+
+
+async def test_a_row_with_a_tab_can_be_guarded(backend, record):
+    recording = await record("make\tall\n\techo done")
+    capture = await backend.capture(recording.pane)
+    lines = [line.text for line in parse(capture.ansi).lines]
+    await backend.write(recording.pane, Guard(capture.foreground, lines, [0, 1]), [], ["1"])
+    assert recording.received() == b"1"
+
+
+async def test_a_new_pane_is_roomy_until_a_client_sizes_it(backend, desk):
+    desk.open("cat")  # starts the server with no config file
+    pane = await backend.open(desk.home, ["cat"])
+    assert desk.format(pane.id, "#{pane_width}x#{pane_height} #{window-size}") == "120x40 latest"

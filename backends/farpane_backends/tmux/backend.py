@@ -19,6 +19,7 @@ _KEYS = {
     "backspace": "BSpace", "up": "Up", "down": "Down", "left": "Left", "right": "Right",
     "pageup": "PPage", "pagedown": "NPage", "home": "Home", "end": "End",
 }  # fmt: skip
+_SIZE = ("-x", "120", "-y", "40")
 _PASTES_TO_A_CALL = 40  # a tmux command is limited to 16 kB
 
 
@@ -69,13 +70,18 @@ class TmuxBackend:
     async def open(self, folder: Path, command: Sequence[str]) -> Pane:
         # `new-session -c` would expand the folder as a format. Here it is only ever an argument.
         enter = ("/bin/sh", "-c", 'cd "$0" && exec "$@"', str(folder), *command)
-        facts = f"#{{pane_id}} {TERMINAL} #{{pane_pid}}"
+        facts = f"#{{pane_id}} {TERMINAL} #{{pane_pid}} #{{version}}"
         output = await self._client.run(
-            ("new-session", "-d", "-x", "120", "-y", "40", "-P", "-F", facts, "--", *enter), may_start=True
+            ("new-session", "-d", *_SIZE, "-P", "-F", facts, "--", *enter), may_start=True
         )
         if not output.lines:
             raise Unreachable(f"tmux could not open a pane: {output.error}")
-        pane, terminal, pid = output.lines[-1].split()
+        pane, terminal, pid, version = output.lines[-1].split()
+        if version == "3.2a":  # it ignores the size of a detached session
+            await self._client.run(
+                ("resize-window", "-t", pane, *_SIZE),
+                ("set-option", "-wu", "-t", pane, "window-size"),  # so that it follows a client again
+            )
         return Pane(pane, terminal, int(pid))
 
     async def close(self, pane: Pane) -> None:
@@ -90,7 +96,7 @@ class TmuxBackend:
         buffers = [f"{prefix}-{n}" for n in range(len(pastes))]
         then = [f"paste-buffer -p -d -b {name} -t {pane.id}" for name in buffers]
         if keys:
-            then.append(f"send-keys -t {pane.id} {' '.join(map(_key, keys))}")
+            then.append(_pressing(pane, keys))
         otherwise = [f"delete-buffer -b {name}" for name in buffers]
         guarded = (
             *("if-shell", "-F", "-t", pane.id, condition(pane, guard)),
@@ -116,6 +122,12 @@ def _loading(buffers: dict[str, str]) -> Iterator[list[Command]]:
         for name, text in buffers.items():
             Path(folder, name).write_bytes(text.encode())
         yield [("load-buffer", "-b", name, f"{folder}/{name}") for name in buffers]
+
+
+def _pressing(pane: Pane, keys: Sequence[str]) -> str:
+    """From 3.7, tmux refuses keys if the client that it picks is read-only. From 3.4, we can name none."""
+    words = f"-t {pane.id} {' '.join(map(_key, keys))}"
+    return f"if-shell -F '#{{m:3.[23]*,#{{version}}}}' 'send-keys {words}' 'send-keys -c nobody {words}'"
 
 
 def _key(name: str) -> str:

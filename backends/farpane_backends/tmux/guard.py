@@ -13,6 +13,8 @@ _BUDGET = 6000
 # `#(…)` in a format runs a shell, so format syntax in screen text is never escaped: it becomes a wildcard.
 _FORMAT_SYNTAX = re.compile(r"[#,{}]")
 _REGEX_SYNTAX = re.compile(r"[.^$*+?()\[|\\]")
+# From 3.6 a screen keeps its tabs, which a guard's lines have as spaces.
+_BLANKS = re.compile("[ \t]+")
 
 
 def condition(pane: Pane, guard: Guard) -> str:
@@ -25,7 +27,7 @@ def condition(pane: Pane, guard: Guard) -> str:
         (f"#{{e|<=:#{{T;l:%s}},{deadline}}}", "1"),
         (f"#{{m/r:{_pattern(guard.foreground)},#{{pane_current_command}}}}", "1"),
     ]
-    lines = [line.rstrip(" ") for line in guard.lines]
+    lines = [line.rstrip(" \t") for line in guard.lines]
     room = _BUDGET
     for line in (lines[row] for row in reversed(guard.rows)):
         pattern = _pattern(line)
@@ -36,16 +38,21 @@ def condition(pane: Pane, guard: Guard) -> str:
             first = next(n for n, other in enumerate(lines, 1) if _alike(line, other))
             facts.append((f"#{{C/r:{pattern}}}", str(first)))
     asked, expected = zip(*facts, strict=True)
-    return f"#{{==:{'/'.join(asked)},{'/'.join(expected)}}}"
+    # From 3.7, what is left of a format after 100 ms expands to nothing, and nothing equals nothing.
+    return f"#{{?#{{==:{'/'.join(asked)},{'/'.join(expected)}}},1,0}}"
 
 
 def _pattern(text: str) -> str:
-    return "^" + _FORMAT_SYNTAX.sub(".", _REGEX_SYNTAX.sub(r"\\\g<0>", text)) + "$"
+    spaced = _BLANKS.sub(_BLANKS.pattern, _REGEX_SYNTAX.sub(r"\\\g<0>", text))
+    return "^" + _FORMAT_SYNTAX.sub("[^ \t]", spaced) + "$"
 
 
 def _alike(line: str, other: str) -> bool:
+    """Whether the pattern of `line` matches `other`, with no pattern to compile."""
+    line, other = _BLANKS.sub(" ", line), _BLANKS.sub(" ", other)
     return len(line) == len(other) and all(
-        ours == theirs or _FORMAT_SYNTAX.match(ours) for ours, theirs in zip(line, other, strict=True)
+        ours == theirs or (theirs != " " and _FORMAT_SYNTAX.match(ours))
+        for ours, theirs in zip(line, other, strict=True)
     )
 
 
