@@ -14,6 +14,7 @@ from integration.bench.load import load
 from integration.bench.peers import peers
 from integration.bench.push import push
 from integration.bench.reviewing import reviewing
+from integration.bench.soak import soak
 
 PARTS = {
     "peers": peers,
@@ -27,11 +28,14 @@ PARTS = {
     "connector": connector,
     "hosts": hosts,
     "load": load,
+    "soak": soak,
 }
 
 parser = argparse.ArgumentParser(prog="scripts/bench")
-parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; by default all")
-chosen = parser.parse_args().parts or list(PARTS)
+parser.add_argument(
+    "parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; by default all but soak"
+)
+chosen = parser.parse_args().parts or [name for name in PARTS if name != "soak"]
 if unknown := set(chosen) - PARTS.keys():
     parser.error(f"there is no part {unknown.pop()!r}")
 print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}")
