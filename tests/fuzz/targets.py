@@ -48,7 +48,7 @@ def check_ansi(data):
     assert len(screen.lines) == text.count("\n") + 1
     for line in screen.lines:
         assert len(line.styles) >= len(line.text)
-        assert not re.search(r"[\x00-\x1f\x7f]|\s\Z", line.text)
+        assert not re.search(r"[\x00-\x1f\x7f]| \Z", line.text)
     for colour in {side for line in screen.lines for style in line.styles for side in (style.fg, style.bg)}:
         assert colour in (None, *range(256)) or re.fullmatch("#[0-9a-f]{6}", colour)
     plain = [line.text for line in screen.lines]

@@ -51,3 +51,7 @@ def test_a_word_cut_by_the_edge_is_rejoined():
 
 def test_squash_ignores_what_a_terminal_cannot_show():
     assert squash("e\u0301 a\u200b\n\tb") == squash("éab")
+
+
+def test_a_row_keeps_a_last_no_break_space_since_guards_compare_it_with_the_terminals():
+    assert parse("❯\xa0  ").lines[0].text == "❯\xa0"

@@ -34,7 +34,7 @@ def read_turn(lines: Sequence[Line], columns: int, marks: Marks) -> Turn:
     activity = None
     queued = False
     while len(blocks) > 1:
-        head = unwrap(list(takewhile(lambda row: row and row.strip()[0] not in "⎿└", blocks[-1])), columns)
+        head = unwrap(list(takewhile(_is_own, blocks[-1])), columns)
         if activity is None and (spinner := marks.spinner.match(head)):
             activity = head[spinner.end() :]
         elif marks.queued.search("\n".join(blocks[-1])) or (queued and head.startswith("❯")):
@@ -46,3 +46,9 @@ def read_turn(lines: Sequence[Line], columns: int, marks: Marks) -> Turn:
     if not text or not (cut or text.startswith(marks.bullets)) or marks.not_prose.search(text):
         return Turn(activity, (), cut)
     return Turn(activity, tuple("  " + row[2:] if row else "" for row in text.split("\n")), cut)
+
+
+def _is_own(row: str) -> bool:
+    """Whether it is more of a block's first paragraph, and not blank or a result that hangs from it."""
+    words = row.strip()
+    return bool(words) and words[0] not in "⎿└"

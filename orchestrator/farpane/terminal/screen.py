@@ -26,7 +26,7 @@ PLAIN = Style()
 
 
 class Line(Struct, frozen=True):
-    """One row. `text` ends in no white space; `styles` has an entry per character, and may run past it."""
+    """One row. `text` has no trailing spaces; `styles` has an entry per character, and may run past it."""
 
     text: str
     styles: tuple[Style, ...]
@@ -45,7 +45,7 @@ class Line(Struct, frozen=True):
         return self.styles[self.indent] if self.text else PLAIN
 
     def cut(self, start: int, end: int | None = None) -> "Line":
-        return Line(self.text[start:end].rstrip(), self.styles[start:end])
+        return Line(self.text[start:end].rstrip(" "), self.styles[start:end])
 
     def letters(self) -> Iterator[tuple[str, Style]]:
         return zip(self.text, self.styles, strict=False)
@@ -82,7 +82,7 @@ def parse(ansi: str, columns: int | None = None) -> Screen:
             if codes is not None:
                 style = _restyle(style, codes)
             styles += [style] * len(text)
-        lines.append(Line("".join(parts[::2]).rstrip(), tuple(styles)))
+        lines.append(Line("".join(parts[::2]).rstrip(" "), tuple(styles)))
     return Screen(tuple(lines), columns or max(cell_len(line.text) for line in lines))
 
 

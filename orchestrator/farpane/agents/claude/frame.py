@@ -134,7 +134,7 @@ def _answered(tab: str) -> bool:
 
 def _question(rows: list[Line]) -> list[Line]:
     """The last paragraph, if it asks something."""
-    own = takewhile(lambda line: line.text and line.words[0] not in "│╌", reversed(rows))
+    own = takewhile(lambda line: line.words and line.words[0] not in "│╌", reversed(rows))
     paragraph = list(own)[::-1]
     return paragraph if paragraph and paragraph[-1].text.endswith(("?", "？")) else []
 
