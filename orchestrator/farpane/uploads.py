@@ -18,6 +18,7 @@ from msgspec import Struct
 
 from farpane.locations import state_folder
 from farpane.refusal import Refusal
+from farpane.saving import save
 from farpane.sniffing import AGENT_IMAGES, HEAD, media_type
 
 LIMIT = 50_000_000
@@ -96,11 +97,12 @@ def finish_upload(id: str) -> Upload:
     with _reporting():
         folder = _folder(id)
         note = _read_note(folder)
-        if note.file == _PARTIAL:
+        if (folder / _PARTIAL).exists():
             with (folder / _PARTIAL).open("rb") as file:
                 safe = _safe_name(note.name, media_type(file.read(HEAD)))
-            (folder / _PARTIAL).rename(folder / safe)
+            # The rename is last, so that an upload cut short here can be finished again, or else swept.
             _write_note(folder, _Note(note.name, note.cwd, safe))
+            (folder / _PARTIAL).rename(folder / safe)
     return find_upload(id)
 
 
@@ -146,7 +148,7 @@ def _read_note(folder: Path) -> _Note:
 
 
 def _write_note(folder: Path, note: _Note) -> None:
-    (folder / _NOTE).write_bytes(msgspec.json.encode(note))
+    save(folder / _NOTE, msgspec.json.encode(note))
 
 
 def _unknown() -> Refusal:

@@ -46,9 +46,16 @@ class Courier:
             try:
                 await self._work()
             except Refusal as refusal:  # such as a full disk; what is stored stays as it was
-                log.warning("Messages for session %s are held up: %s", self._session.id, refusal.message)
+                self._hold_up(refusal.message)
                 await anyio.sleep(1)
+                continue
             await self.bell.sleep(_PERIOD if self._waiting and self._counted else None)
+
+    def _hold_up(self, cause: str) -> None:
+        for letter in self._letters():
+            if letter.stage in ("queued", *UNDER_WAY) and letter.note != cause:
+                log.warning("A message for session %s is held up: %s", self._session.id, cause)
+                self._store.remark(letter, cause)
 
     def _letters(self) -> list[Letter]:
         return self._store.open(self._session.id)

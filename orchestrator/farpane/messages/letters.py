@@ -113,6 +113,11 @@ class Letters:
         self._open[letter.session, letter.id] = letter
         self.changes.publish(MessageChanged(letter.message()))
 
+    def remark(self, letter: Letter, note: str) -> None:
+        """Give it a note that is not stored, for when nothing can be."""
+        letter.note = note
+        self.changes.publish(MessageChanged(letter.message()))
+
     def update(self, letter: Letter, **changes: object) -> None:
         before = letter.message()
         if replace(letter, **changes).is_finished:

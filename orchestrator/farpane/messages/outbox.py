@@ -6,18 +6,23 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+import anyio
+
 from farpane.agents.registry import AGENTS
 from farpane.conversations.library import Conversations
 from farpane.messages.confirmation import awaited, confirm, ran
 from farpane.messages.courier import Courier
 from farpane.messages.letters import UNDER_WAY, Letter, Letters
 from farpane.refusal import Refusal
+from farpane.sessions.bell import Bell
 from farpane.sessions.roster import Roster
 from farpane.sessions.session import LiveSession
 from farpane.sessions.writer import Writer, check_length
 from farpane.terminal.wrapping import squash
 from farpane.uploads import find_upload
 from farpane.wire.messages import Message, Receipt
+
+_RETRY = 1.0
 
 
 def _now() -> int:
@@ -29,16 +34,20 @@ class Outbox:
         self._store = Letters(state, _now())
         self._roster, self._conversations = roster, conversations
         self._couriers: dict[str, Courier] = {}
+        self._unsettled: set[str] = set()  # sessions that ended while nothing could be stored
+        self._bell = Bell()
         self.changes = self._store.changes
         roster.accompany(self._carry, afterwards=self._settle)
 
     async def run(self) -> None:
-        """Settle the messages of sessions that ended while Farpane was not running."""
-        await self._roster.surveyed()
-        if self._store.open():
-            await self._roster.discovery.heard_from_all()
-        for session in {letter.session for letter in self._store.open()} - self._roster.ids():
-            await self._settle(session)
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(self._settle_the_absent)
+            while True:
+                await self._bell.sleep()
+                await anyio.sleep(_RETRY)
+                unsettled, self._unsettled = self._unsettled, set()
+                for session in unsettled - self._roster.ids():
+                    await self._settle(session)
 
     def undelivered(self) -> list[Message]:
         return [letter.message() for letter in self._store.open()]
@@ -119,7 +128,22 @@ class Outbox:
         finally:
             del self._couriers[session.id]
 
+    async def _settle_the_absent(self) -> None:
+        """Some sessions ended while Farpane was not running."""
+        await self._roster.surveyed()
+        if self._store.open():
+            await self._roster.discovery.heard_from_all()
+        for session in {letter.session for letter in self._store.open()} - self._roster.ids():
+            await self._settle(session)
+
     async def _settle(self, session: str) -> None:
+        try:
+            await self._conclude(session)
+        except Refusal:  # such as a full disk
+            self._unsettled.add(session)
+            self._bell.ring()
+
+    async def _conclude(self, session: str) -> None:
         """The session has ended, so the transcript has had its last word."""
         for letter in awaited(self._store.open(session)):
             agent = AGENTS.get(letter.agent or "")
@@ -127,10 +151,11 @@ class Outbox:
                 continue
             home, conversation = Path(letter.home or ""), letter.conversation or ""
             attachment = self._conversations.attach(agent.transcripts, home, conversation, lambda: None)
+            prompts = []
             with contextlib.closing(attachment), contextlib.suppress(Refusal):
                 prompts = await attachment.prompts(letter.mark or 0)
-                same = [each for each in self._store.open(session) if each.conversation == conversation]
-                confirm(self._store, same, prompts, agent)
+            same = [each for each in self._store.open(session) if each.conversation == conversation]
+            confirm(self._store, same, prompts, agent)
         for letter in self._store.open(session):
             if letter.stage == "queued":
                 self._store.update(letter, stage="failed", note="The session ended before this was sent.")

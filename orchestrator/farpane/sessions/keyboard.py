@@ -85,6 +85,8 @@ class Keyboard:
                     pass  # perhaps it only moved
                 except BackendError as error:
                     raise self._lookout.refusal(error) from None
+                except OSError as error:  # a backend may pass text through a temporary file
+                    raise Unwritten("storage", f"The text cannot be pasted: {error.strerror}.") from None
                 else:
                     self._written = now
                     self._verdict.pressed(now)

@@ -5,7 +5,7 @@ import json
 import os
 import pwd
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -44,9 +44,8 @@ class Launcher:
 
     async def launch(self, host: Host, folder: Path, order: Order) -> LiveSession:
         """Returns once the agent is up. After a Refusal its pane is closed."""
-        with TemporaryDirectory(prefix="start-", dir=self._private_folder) as scratch:
-            file, pane = Path(scratch, "order"), None
-            await anyio.Path(file).write_text(self._written(folder, order))
+        pane = None
+        with self._order_file(self._written(folder, order)) as file:
             try:
                 pane = await host.backend.open(folder, self._command(file))
                 with anyio.move_on_after(PATIENCE):
@@ -60,6 +59,18 @@ class Launcher:
             with contextlib.suppress(BackendError):
                 await host.backend.close(pane)
         raise refusal
+
+    @contextlib.contextmanager
+    def _order_file(self, text: str) -> Iterator[Path]:
+        with contextlib.ExitStack() as cleanup:
+            try:
+                scratch = cleanup.enter_context(TemporaryDirectory(prefix="start-", dir=self._private_folder))
+                (file := Path(scratch, "order")).write_text(text)
+            except OSError as error:
+                raise Refusal(
+                    "storage", f"Farpane cannot use {self._private_folder}: {error.strerror}."
+                ) from error
+            yield file
 
     def _command(self, order: Path) -> list[str]:
         shell = self._environ.get("SHELL") or pwd.getpwuid(os.getuid()).pw_shell
