@@ -23,14 +23,16 @@ class Confirmer:
                 self._keep_up(letter)
         conversation, letters = binding.conversation, awaited(self._store.open(self._session.id))
         letters = [letter for letter in letters if letter.conversation == conversation]
+        # A transcript that has been cut short fills the same places again.
+        end = binding.mark()
+        scanned = min(self._scanned[1], end) if self._scanned[0] == conversation else 0
+        self._scanned = conversation, scanned
         if not letters or binding.attachment is None:
             return
-        since = min(letter.mark or 0 for letter in letters)
-        if self._scanned[0] == conversation and self._scanned[1] <= binding.mark():
-            since = max(since, self._scanned[1])
+        since = max(scanned, min(letter.mark or 0 for letter in letters))
         prompts = await binding.attachment.prompts(since)
         confirm(self._store, [each for each in letters if not each.is_finished], prompts, self._session.agent)
-        self._scanned = conversation, prompts[-1].position if prompts else since
+        self._scanned = conversation, prompts[-1].position if prompts else min(since, end)
 
     def _keep_up(self, letter: Letter) -> None:
         conversation, showing = self._session.binding.conversation, self._session.verdict.showing
