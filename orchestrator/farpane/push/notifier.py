@@ -120,6 +120,7 @@ class Notifier:
 
     def _review(self, tasks: TaskGroup) -> float:
         """Start what is due. Returns when to look again, if nothing happens sooner."""
+        self._allow_for_the_clock()
         recipients, ended = self._store.subscribed(), self._afar.update()
         courses = {id: tracker.course for id, tracker in self._trackers.items()} | self._afar.courses
         # A turn's first dialog is at least one answer of the model away, and the worker starts in that time.
@@ -131,6 +132,17 @@ class Notifier:
         for session in ended:
             self._store.forget(session)
         return again
+
+    def _allow_for_the_clock(self) -> None:
+        """Once it is put back, a device would seem to have seen all that happens until it catches up."""
+        now = time.time()
+        self._retries = {id: (min(at, now + pause), pause) for id, (at, pause) in self._retries.items()}
+        for device, recipient in self._store.subscribed().items():
+            if recipient.seen > now:
+                known = {
+                    id: each.at for id, _, each, _ in self._occasions() if now < each.at <= recipient.seen
+                }
+                self._store.update(device, seen=now - NOTICED, told=recipient.told | known)
 
     def _report(self) -> float:
         """Tell the machines that push for this one. Returns when a held occasion falls due."""

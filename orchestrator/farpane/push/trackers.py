@@ -35,7 +35,8 @@ class Tracker:
 
     @property
     def _quiet_from(self) -> float:
-        return max(self._touched, self._edited) + self._config.push_hold
+        now = time.time()  # a later time is from before the clock was put back
+        return max(at for at in (0, self._touched, self._edited) if at <= now) + self._config.push_hold
 
     def prompted(self) -> None:
         self._edited = 0.0  # that draft was the outbox's own
