@@ -31,8 +31,6 @@ class Launchd(Supervisor):
                 "AbandonProcessGroup": True,
                 # The default throttles CPU and disk, for the agents that it starts too.
                 "ProcessType": "Interactive",
-                # The default is 256, and each watched folder and each client takes some.
-                "SoftResourceLimits": {"NumberOfFiles": 10240},
                 "StandardErrorPath": str(self._log),
             }
         )
