@@ -89,6 +89,8 @@ def test_a_code_from_the_terminal_lets_the_official_client_in(connector, browser
 
 
 def test_discovery_leads_to_tokens_that_rotate_and_are_stored_as_digests(connector):
+    for path in ("/register", "/token", "/mcp"):
+        assert connector.post(path, json={}, headers={"Host": "other.example"}).status_code == 421
     challenge = connector.post("/mcp", json={})
     assert challenge.status_code == 401
     assert 'scope="connector"' in challenge.headers["www-authenticate"]

@@ -17,6 +17,7 @@ from mcp.server.auth.settings import AuthSettings
 from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
 from mcp.server.mcpserver import MCPServer
 from starlette.applications import Starlette
+from starlette.middleware import Middleware
 from starlette.responses import JSONResponse
 from starlette.routing import Route
 
@@ -32,7 +33,7 @@ from farpane.connector.provider import Provider
 from farpane.connector.tools import add_tools
 from farpane.connector.tools.dispatch import AuditedServer
 from farpane.connector.tools.running import stopping
-from farpane.connector.transport import Endpoint
+from farpane.connector.transport import Endpoint, checking_host
 from farpane.wire.connector import ConsentRequest
 
 _STEPS = {
@@ -132,7 +133,9 @@ def create_app(
         *oauth_routes(provider, settings, handshake),
         *ConsentPage(base_url, consents, auditor, handshake).routes(),
     ]
-    app = Starlette(routes=routes, lifespan=lifespan)
+    app = Starlette(
+        routes=routes, middleware=[Middleware(checking_host, base_url, handshake)], lifespan=lifespan
+    )
     app.router.redirect_slashes = False  # it would name the tunnel's inner, plain HTTP address
     return app
 

@@ -6,6 +6,7 @@ import msgspec
 from mcp.server.mcpserver import MCPServer
 from mcp.server.transport_security import (
     RequestBodyLimitMiddleware,
+    TransportSecurityMiddleware,
     TransportSecuritySettings,
 )
 from mcp.shared import inbound
@@ -39,16 +40,10 @@ class _Call(msgspec.Struct):
 
 class Endpoint:
     def __init__(self, server: MCPServer, base_url: str, handshake: Handshake) -> None:
-        public = urlsplit(base_url).netloc
-        security = TransportSecuritySettings(
-            # A proxy may put its own target in Host.
-            allowed_hosts=[public, f"{public}:443", "127.0.0.1:*", "localhost:*"],
-            allowed_origins=[base_url, "https://claude.ai"],
-        )
         app = server.streamable_http_app(
             json_response=True,
             stateless_http=True,
-            transport_security=security,
+            transport_security=_security(base_url),
             max_request_body_size=MAX_BODY,
         )
         app.user_middleware.append(Middleware(_with_headers))  # last, so that the token has been checked
@@ -65,6 +60,30 @@ class Endpoint:
             await send(message)
 
         await self._app(scope, receive, note)
+
+
+def checking_host(app: ASGIApp, base_url: str, handshake: Handshake) -> ASGIApp:
+    """The library checks /mcp alone. The OAuth endpoints are open to any origin, but not to any name."""
+    library = TransportSecurityMiddleware(_security(base_url))
+
+    async def check(scope: Scope, receive: Receive, send: Send) -> None:
+        refusal = None
+        if scope["type"] == "http":
+            hosts = [header for header in scope["headers"] if header[0] == b"host"]
+            if refusal := await library.validate_request(Request({**scope, "headers": hosts})):
+                handshake.reach(Step.connection, refusal.status_code)
+        await (refusal or app)(scope, receive, send)
+
+    return check
+
+
+def _security(base_url: str) -> TransportSecuritySettings:
+    public = urlsplit(base_url).netloc
+    return TransportSecuritySettings(
+        # A proxy may put its own target in Host.
+        allowed_hosts=[public, f"{public}:443", "127.0.0.1:*", "localhost:*"],
+        allowed_origins=[base_url, "https://claude.ai"],
+    )
 
 
 def _with_headers(app: ASGIApp) -> ASGIApp:
