@@ -69,7 +69,7 @@ class Passkeys:
         ).fetchone()
         if row:
             device, passkey = str(row[0]), Passkey(*row[1:])
-            uses = await run_sync(_verify_known, proof, challenge, passkey)
+            uses = await run_sync(_verify_known, proof, challenge, passkey, device)
             # No row is left if the device was revoked meanwhile.
             if self._state.execute("UPDATE passkeys SET uses = ? WHERE id = ?", (uses, passkey.id)).rowcount:
                 return device
@@ -106,12 +106,17 @@ def _verify_new(proof: Proof, challenge: bytes, origin: str) -> Passkey:
     return Passkey(id, verified.credential_public_key, verified.sign_count, origin)
 
 
-def _verify_known(proof: Proof, challenge: bytes, passkey: Passkey) -> int:
+def _verify_known(proof: Proof, challenge: bytes, passkey: Passkey, device: str) -> int:
     from webauthn import verify_authentication_response
+    from webauthn.helpers import parse_authentication_credential_json
 
     with _refusing():
+        credential = parse_authentication_credential_json(proof.credential)
+        # WebAuthn requires this check, and the library leaves it to us.
+        if (handle := credential.response.user_handle) and handle != device.encode():
+            raise Refusal("bad_passkey", "That passkey was made for another device.")
         return verify_authentication_response(
-            credential=proof.credential,
+            credential=credential,
             expected_challenge=challenge,
             expected_origin=passkey.origin,
             expected_rp_id=urlsplit(passkey.origin).hostname or "",
