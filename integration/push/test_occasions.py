@@ -34,6 +34,7 @@ def test_a_dialog_of_the_real_agent_is_pushed_once_through_a_resize_and_a_restar
                 "body": "Claude Code asks for permission.",
                 "navigate": f"https://desk.tail1234.ts.net:8443/#/session/{session.id}",
                 "tag": session.id,
+                "app_badge": 1,
             },
             "app_badge": 1,
         }

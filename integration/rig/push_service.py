@@ -106,7 +106,7 @@ class PushService:
         self._http.server_close()
 
     def inbox(self, server_key):
-        path = f"/{secrets.token_urlsafe(16)}"
+        path = f"/w/?token={secrets.token_urlsafe(16)}%2b%2f%3d"  # escaped, as Microsoft's are
         self.inboxes[path] = Inbox(self.origin + path, server_key)
         return self.inboxes[path]
 

@@ -39,6 +39,7 @@ class Notice(Struct, frozen=True):
             "body": self.body,
             "navigate": origin + self.path,
             "tag": self.tag,
+            "app_badge": badge,  # where the first Safari with declarative push reads it
         }
         # iOS shows a declarative push by itself, without the service worker that has to confirm a test.
         form = {"receipt": self.receipt} if self.receipt else {"web_push": 8030}

@@ -15,6 +15,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from py_vapid import Vapid
 from py_vapid.utils import b64urlencode
 from pywebpush import WebPusher
+from yarl import URL
 
 from farpane.push.endpoints import is_allowed
 from farpane.push.jobs import Answer, Generate, Job, Keys, Post, Sign
@@ -53,8 +54,9 @@ async def post(job: Post) -> Answer:
     # pywebpush's own sending follows redirects, and reads an answer of any size.
     headers = job.headers | {"Content-Encoding": "aes128gcm"}
     try:
+        # An endpoint is opaque, and aiohttp would rewrite its escapes.
         async with _client(job.loopback_port).post(
-            to.endpoint, data=body, headers=headers, allow_redirects=False
+            URL(to.endpoint, encoded=True), data=body, headers=headers, allow_redirects=False
         ) as response:
             text = (await response.content.read(4096)).decode(errors="replace")
             return _answer(response.status, text or response.reason or "")
