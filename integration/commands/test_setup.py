@@ -91,6 +91,11 @@ def test_a_failure_names_the_next_step_and_leaves_nothing_behind(machine, facts,
     assert not list(machine.desk.home.glob(".config/systemd/user/*"))
 
 
+def test_doctor_finds_a_damaged_state_file(machine):
+    (machine.home / "state.db").write_text("not a database" * 100)
+    assert re.search(r"FAIL +state .*aside", machine.cli("doctor", status=1))
+
+
 def test_a_url_that_leads_nowhere_is_saved_only_on_request(machine):
     url = f"https://localhost:{free_port()}"
     assert "does not answer" in machine.cli("setup", "--url", url, status=1)

@@ -11,8 +11,15 @@ from farpane.cli.connector_process import ask_to_stop, connector_url
 from farpane.cli.service import PATIENCE
 from farpane.config import Config, load_config
 from farpane.hosting.probe import answering, probe
-from farpane.hosting.publishing import check_apart, connector_origin, ngrok_command, ngrok_service, obstacles
-from farpane.hosting.service import Service, Supervisor, farpane_service
+from farpane.hosting.publishing import (
+    check_apart,
+    connector_origin,
+    connector_service,
+    ngrok_command,
+    ngrok_service,
+    obstacles,
+)
+from farpane.hosting.service import Service, Supervisor
 from farpane.hosting.settings import changed_config
 from farpane.hosting.supervisors import supervisor_of
 from farpane.hosting.tailscale import Tailscale, is_tailnet
@@ -83,7 +90,7 @@ def stop() -> None:
     """End the connector, and remove its service and tunnel. Folders and grants stay."""
     with ExitStack() as steps:  # run last to first, each even if the one before it failed
         steps.callback(ask_to_stop)
-        steps.callback(_uninstall, _service())
+        steps.callback(_uninstall, connector_service())
         steps.callback(_uninstall, ngrok_service())
         _close_funnel(load_config(config_file()))
     _wait(lambda: not connector_url(), "The connector was asked to stop, but is still running.")
@@ -107,13 +114,9 @@ def _ask_way(config: Config, port: int) -> tuple[bool, str | None, str | None]:
     return False, None, click.prompt("Its URL", default=config.connector_url)
 
 
-def _service() -> Service:
-    return farpane_service("farpane-connector", "Farpane's connector", "connector", "serve")
-
-
 def _supervisor() -> Supervisor:
     try:
-        return supervisor_of(_service())
+        return supervisor_of(connector_service())
     except Refusal as refusal:
         advice = "Give --no-service, then run `farpane connector serve` yourself."
         raise Refusal(refusal.reason, f"Neither systemd nor launchd is running for you. {advice}") from None

@@ -1,7 +1,9 @@
 """`farpane doctor`."""
 
+import os
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 
 import click
 
@@ -35,6 +37,7 @@ def doctor() -> None:
 
 def _findings() -> Iterator[Finding]:
     yield from _from_server()
+    yield from _state()
     yield from checkup.agents()
     try:
         yield checkup.upkeep(own_supervisor())
@@ -50,6 +53,15 @@ def _findings() -> Iterator[Finding]:
         yield from _connector(config)
 
 
+def _state() -> Iterator[Finding]:
+    try:
+        if os.path.lexists(state_folder() / "state.db"):  # opening it would create it
+            with opened_state():
+                yield Finding("ok", "state", str(state_folder()))
+    except Refusal as refusal:
+        yield Finding("FAIL", "state", refusal.message)
+
+
 def _connector(config: Config) -> Iterator[Finding]:
     if url := connector_url():
         yield from connector_checkup.address(url, config.connector_port, Handshake(connector_folder()).last())
@@ -57,11 +69,8 @@ def _connector(config: Config) -> Iterator[Finding]:
         yield connector_checkup.stopped(config)
     else:
         return
-    try:
-        with opened_state() as state:
-            yield from connector_checkup.folders(Projects(state).all())
-    except Refusal as refusal:
-        yield Finding("FAIL", "state", refusal.message)
+    with suppress(Refusal), opened_state() as state:  # `_state` has reported that
+        yield from connector_checkup.folders(Projects(state).all())
     yield connector_checkup.sandbox()
 
 
