@@ -4,6 +4,7 @@ These classes as they stand are an agent that a backend has recognised and Farpa
 status, a screen and keys. An agent that we understand overrides them.
 """
 
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -43,6 +44,11 @@ class Habits(Struct, frozen=True):
     steers: bool = False  # a message sent mid-turn cuts in, so ours wait unless the user asks for that
     submits: int = 1  # how often the key that sends may be tried; one too many must be harmless
     records_all: bool = True  # its transcript also records commands, and messages that it has only queued
+
+
+def environ_of(process: psutil.Process) -> Mapping[str, str]:
+    """macOS shows none for a process that has set its title, and then ours is the best guess."""
+    return process.environ() or os.environ
 
 
 class Witness:

@@ -15,7 +15,7 @@ import psutil
 
 from farpane.agents.claude.modes import AUTO, BYPASS, CYCLE
 from farpane.agents.invocations import may_be_interactive
-from farpane.agents.protocol import Report, Witness
+from farpane.agents.protocol import Report, Witness, environ_of
 from farpane.wire.sessions import Status
 
 _STATUSES: dict[str | None, Status] = {
@@ -67,7 +67,7 @@ def claim(family: Sequence[psutil.Process]) -> "ClaudeWitness | None":
 
 class ClaudeWitness(Witness):
     def __init__(self, process: psutil.Process) -> None:
-        home = config_folder(process.environ())
+        home = config_folder(environ_of(process))
         super().__init__(process, home if home.is_absolute() else Path(process.cwd(), home))
         self._arguments = process.cmdline()
         self._file = cue_folders(self.home)[0] / f"{process.pid}.json"

@@ -17,7 +17,7 @@ from farpane.agents.codex.evidence import Title, candidates
 from farpane.agents.codex.screen import DEFAULT, PLAN
 from farpane.agents.codex.transcript import thread_of
 from farpane.agents.invocations import may_be_interactive
-from farpane.agents.protocol import Report, Witness
+from farpane.agents.protocol import Report, Witness, environ_of
 from farpane.agents.reading import Reading
 
 _UNGATED = {"--dangerously-bypass-approvals-and-sandbox", "--yolo", "never"}
@@ -54,7 +54,7 @@ class CodexWitness(Witness):
     modes = (DEFAULT, PLAN)
 
     def __init__(self, process: psutil.Process, arguments: Sequence[str]) -> None:
-        super().__init__(process, config_folder(process.environ()))
+        super().__init__(process, config_folder(environ_of(process)))
         self._ungated = bool(_UNGATED.intersection(arguments))
         self._named = not any("terminal_title" in word for word in arguments)
         # Codex reads its config once, so a later edit says nothing about this process.
