@@ -98,10 +98,11 @@ def _follow(plan, reading):
 
 
 def check_transcript(agent, kind, data):
+    middle = data.rfind(b"\n", 0, len(data) // 2) + 1
     with tempfile.TemporaryDirectory() as folder:
-        transcript = kind(Path(folder), data[: len(data) // 2])
+        transcript = kind(Path(folder), data[:middle])
         client = Client(transcript.open())
-        transcript.append(data[len(data) // 2 :])
+        transcript.append(data[middle:])
         items = transcript.items()
         assert client.follow() == items
         assert len({item.id for item in items}) == len(items)
