@@ -11,9 +11,10 @@ from integration.bench.dialogs import dialogs
 from integration.bench.hosts import hosts
 from integration.bench.listing import listing
 from integration.bench.load import load
+from integration.bench.methods import methods
 from integration.bench.peers import peers
 from integration.bench.push import push
-from integration.bench.reviewing import reviewing
+from integration.bench.scale import scale
 from integration.bench.soak import soak
 
 PARTS = {
@@ -22,7 +23,8 @@ PARTS = {
     "conversations": conversations,
     "listing": listing,
     "push": push,
-    "reviewing": reviewing,
+    "methods": methods,
+    "scale": scale,
     "app": app,
     "commands": commands,
     "connector": connector,
