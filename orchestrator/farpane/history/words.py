@@ -16,7 +16,7 @@ _UNSPACED = re.compile(
     r"\uff66-\uff9f\U00020000-\U0003ffff]"
 )
 # Markdown's emphasis, fences, headings and tables, which mean nothing on one line.
-_MARKUP = re.compile(r"(?m)\*\*|`+|^#+ |^\|[-:| ]+\|$|(?:^|( ))\|(?= |$)")
+_MARKUP = re.compile(r"(?m)\*\*|`+|^#+ |^\|[-:| ]+\|$|(?<![^ \n])\|(?= |$)")
 _ACCENT = re.compile(r"[\u0300-\u036f]")
 
 
@@ -46,6 +46,4 @@ def snippet(highlighted: str) -> str:
         lead = "…" + lead.split(" ", 1)[-1]
     text = f"{lead}{OPEN}{trail}".removesuffix(OPEN)
     text += CLOSE * (text.count(OPEN) - text.count(CLOSE)) + "…" * (trail != rest)
-    return (
-        escape(" ".join(_MARKUP.sub(r"\1", text).split())).replace(OPEN, "<mark>").replace(CLOSE, "</mark>")
-    )
+    return escape(" ".join(_MARKUP.sub("", text).split())).replace(OPEN, "<mark>").replace(CLOSE, "</mark>")

@@ -47,7 +47,7 @@ def view_file(
         return Excerpt(path, "", f"This file {TOO_LARGE}")
     if not data:
         return Excerpt(path, "", "This file is empty.")
-    lines = (Line(style, number, text) for number, text in enumerate(lines_of(data), 1))
+    lines = (Line(style, number, text) for number, text in enumerate(lines_of(data)[start:], start + 1))
     return excerpt(path, lines, start, draw)
 
 

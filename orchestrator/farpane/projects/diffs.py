@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import PurePosixPath
 
 from msgspec.structs import replace
@@ -45,7 +46,7 @@ def file_diff(project: Project, path: str, side: Side | None, start: int) -> Exc
     if len(patch) > MAX_BYTES:
         return Excerpt(path, "", f"This diff {TOO_LARGE}")
     if b"\n@@ " in patch:
-        return excerpt(path, _numbered(lines_of(patch)), start, highlighted_diff)
+        return excerpt(path, islice(_numbered(lines_of(patch)), start, None), start, highlighted_diff)
     if patch and named_as_media(path):
         with suppress(Refusal):
             return replace(view_file(project, path, 0), note="This is the file as it is now.")

@@ -1,7 +1,6 @@
 """Pages of numbered lines. Pure."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import islice
 
 from farpane.render.code import MAX_HIGHLIGHTED, language_of
 from farpane.render.diff import Line
@@ -28,10 +27,10 @@ def lines_of(data: bytes) -> list[str]:
 def excerpt(
     path: str, lines: Iterable[Line], start: int, draw: Callable[[Sequence[Line], str], str]
 ) -> Excerpt:
-    """As many lines from `start` as can be highlighted at once."""
+    """As many lines as can be highlighted at once. `start` of them came before these."""
     page: list[Line] = []
     size, following, note = 0, None, None
-    for line in islice(lines, start, None):
+    for line in lines:
         text = line.text[:MAX_LINE]
         size += len(text) + 1
         if len(page) == PAGE_LINES or size > MAX_HIGHLIGHTED:
