@@ -6,6 +6,7 @@ import pytest
 
 from farpane.agents.claude.transcript import ClaudeTranscripts
 from farpane.conversations import follower
+from farpane.files import FileEvents
 from farpane.refusal import Refusal
 from integration.rig.library import open_library
 from integration.rig.messages_api import gate, text, tool
@@ -25,6 +26,16 @@ def test_an_unknown_or_malformed_id_is_refused(library, tmp_path, conversation):
     with pytest.raises(Refusal) as refused:
         library.page(conversation)
     assert refused.value.reason == "unknown_conversation"
+
+
+def test_appends_that_raise_no_event_are_followed_under_fsevents(library, tmp_path, monkeypatch):
+    monkeypatch.setattr(follower, "FSEVENTS", True)
+    monkeypatch.setattr(FileEvents, "watch", lambda *_: lambda: None)
+    transcript = Transcript(tmp_path)
+    watcher = library.watch()
+    for count in (1, 2, 3):
+        transcript.append(jsonl(user("more")))
+        watcher.wait_for(["more"] * count)
 
 
 def test_watching_while_it_is_written_has_no_gap_or_repeat(library, tmp_path):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import psutil
 
+from farpane.history.search import LINGER
 from integration.bench import inputs
 from integration.bench.dialogs import arrival, has_dialog
 from integration.bench.history import jsonl
@@ -147,7 +148,7 @@ def last_heard(phones, seen, method, test):
 
 
 def footprint(server, tmux):
-    wait(lambda: not any("indexer" in " ".join(each.cmdline()) for each in server.children()), timeout=120)
+    psutil.wait_procs(server.children(), timeout=LINGER)  # for the indexer to end
     yield "Idle CPU, tmux's share included, %", share(server.pid, tmux, window=IDLE)
     yield "Resident memory, MB", server.memory_info().rss / 1e6
     yield "Descriptors", server.num_fds()

@@ -106,6 +106,15 @@ def test_it_follows_truncation_rewriting_and_deletion(index, tmp_path):
     assert found(index, "second").keys() == index.conversations() == {"other"}
 
 
+def test_a_job_of_changes_leaves_the_rest_alone(index, tmp_path):
+    for name in ("kept", "gone"):
+        write(tmp_path, name, user("word"))
+    update(index, tmp_path)
+    write(tmp_path, "new", user("word"))
+    list(work(index, Job([Source("new", "claude", bytes(tmp_path), (1, 1))], gone=["gone"])))
+    assert found(index, "word").keys() == {"kept", "new"}
+
+
 def test_turns_that_codex_has_rewound_are_forgotten(index, tmp_path):
     seen = []
     for _ in rewound_thread(tmp_path):
