@@ -24,6 +24,7 @@ from integration.rig.desk import Desk
 from integration.rig.project import ProjectOnDisk
 from integration.rig.remote import Remote
 from integration.rig.server import FARPANE, TIMEOUT, Refused, Server, request
+from integration.rig.waiting import wait
 from tests.conversations.kit import call, jsonl, result, user
 
 MB = 1_000_000
@@ -218,8 +219,12 @@ def test_a_record_over_32_mb_or_not_json_is_a_notice_and_the_rest_shows(server, 
     expected = ["hello", "xxx", "over 32 MB", "not valid JSON", "over 32 MB", "the last word"]
     for words, item in zip(expected, shown(server, project), strict=True):
         assert words in item["html"]
-    listed = server.call("conversations.list")["conversations"]
-    assert [each["title"] for each in listed if each["id"] == project.id] == ["hello"]
+
+    def titles():
+        listed = server.call("conversations.list")["conversations"]
+        return [each["title"] for each in listed if each["id"] == project.id]
+
+    assert wait(titles, "it to be listed") == ["hello"]
     project.transcript.unlink()
 
 

@@ -59,6 +59,19 @@ def test_an_unknown_dialog_needs_you_and_is_answered_with_keys(demo_agent, phone
     expect(phone.replies).to_have_text(["You chose east."])
 
 
+def test_a_session_with_no_transcript_says_so_and_leads_to_its_screen(demo_agent, phone):
+    demo_agent.launch().send("the neighbour's words")
+    phone.open()
+    expect(phone.replies).to_have_count(1)
+    phone.tap("Back")
+    demo_agent.launch(folder="blog")
+    phone.open("blog")
+    expect(phone.thread).to_contain_text("no transcript yet")
+    expect(phone.said).to_have_count(0)
+    phone.thread.get_by_role("link", name="Show the screen").tap()
+    expect(screen(phone)).to_contain_text("❯")
+
+
 def test_a_typed_secret_is_stored_nowhere(demo_agent, phone, server):
     demo_agent.launch("--secret-on", "deploy").send("deploy")
     phone.open()

@@ -5,12 +5,20 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from farpane.server import routes
+from farpane.server.signing_in import SIGNING_IN
+from farpane.server.transfers import TRANSFERS
 from integration.rig.server import Server, request
 from integration.rig.waiting import wait
 
 PING = request("ping", {})
-ROUTES = [("GET", "/"), ("GET", "/sw.js"), ("GET", "/health"), ("GET", "/device"), ("GET", "/nowhere")]
-ROUTES += [("POST", "/pair"), ("POST", "/rpc")]
+ROUTES = [
+    (method, path.replace("{path:path}", "sw.js"))
+    for handler in (*routes.ROUTES, *SIGNING_IN, *TRANSFERS)
+    for method in sorted(getattr(handler, "http_methods", set()) - {"HEAD"})
+    for path in sorted(handler.paths)
+]
+OPEN = {"/", "/sw.js", "/health", "/pair", "/passkey/challenge", "/passkey/sign-in"}
 
 
 def refusal(response):
@@ -70,6 +78,10 @@ def test_loopback_alone_is_not_a_credential(server, stranger):
     for headers in ({}, {"Authorization": "Bearer wrong"}, {"Cookie": f"farpane-{server.port}=wrong"}):
         for path in ("/rpc", "/rpc/", "/health/%2e%2e/rpc", "/rpc?/health"):
             assert refusal(stranger.post(path, json=PING, headers=headers)) == (401, "unpaired")
+        closed = (
+            stranger.request(method, path, headers=headers) for method, path in ROUTES if path not in OPEN
+        )
+        assert set(map(refusal, closed)) == {(401, "unpaired")}
         assert socket_refusal(server, headers) == (401, "unpaired")
     assert stranger.get("/health").status_code == 200
 

@@ -62,6 +62,20 @@ def test_a_reason_reaches_the_agent(claude, pane, session, label):
     assert made(pane) == ["a"] * (label == "Yes")
 
 
+def test_a_long_run_of_calls_takes_a_reason_and_then_stop_ends_the_rest(claude, pane, session):
+    claude.api.script("make", [touch(f"f{number}") for number in range(40)], [text("All at once, then.")])
+    pane.send("make")
+    first = session.answerable()
+    session.answer(first, "Yes")
+    second = session.dialog(lambda now: now["options"] and "f1" in now["html"], after=first)
+    session.answer(second, "No", text="move them all at once")
+    pane.wait(lambda: "move them all at once" in pane.transcript().read_text(), "the reason")
+    session.dialog(lambda now: "f2" in now["html"], after=second)
+    session.call("session.stop")
+    session.wait_status("idle")
+    assert made(pane) == ["f0"]
+
+
 def test_stop_works_with_a_dialog_open(claude, pane, session):
     claude.api.script("make", [touch("a")], [touch("b")])
     pane.send("make")
