@@ -6,10 +6,10 @@ from farpane.machines.addresses import Address
 from farpane.refusal import Refusal
 from farpane.render.text import first_line, one_line
 
-# Whatever the user's config says, the other machine is lent no key, display or port of this one.
-_LEND_NOTHING = ("-a", "-x", "-o", "ClearAllForwardings=yes", "-o", "RemoteCommand=none")
+# Whatever the user's config says, the other machine is lent no key, ticket, display or port of this one.
+_LEND_NOTHING = ("-a", "-k", "-x", "-o", "ClearAllForwardings=yes", "-o", "RemoteCommand=none")
 # Nobody is there to answer a prompt. As a master, this connection would take others with it when it ends.
-_UNATTENDED = ("-T", "-o", "BatchMode=yes", "-o", "ControlMaster=no")
+_UNATTENDED = ("-T", "-o", "BatchMode=yes", "-o", "ControlMaster=no", "-o", "PermitLocalCommand=no")
 _SSH_FAILED = 255
 _SHELL_COULD_NOT_RUN = (126, 127)
 
