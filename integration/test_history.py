@@ -34,6 +34,12 @@ def test_both_agents_are_listed_newest_first_and_searched_as_they_change(desk, s
     assert found(server, "ete") == ["old"]
     assert [each["id"] for each in listed(server, query="zebra", cwd="/srv/shop", limit=1)] == ["old"]
     assert server.call("conversations.list", limit=0)["total"] == 3
+    os.utime(write(home, "older", user("Fix the till")), (0, 0))
+    assert [(each["project"], each["in_project"]) for each in listed(server, per_project=1)] == [
+        ("zoo", 1),
+        ("api", 1),
+        ("shop", 2),
+    ]
     for query in ("zebra", "second kept"):
         hit = listed(server, query=query)[-1]
         page = server.call("conversation.page", conversation=hit["id"], around=hit["hit"]["around"])

@@ -153,6 +153,7 @@ export interface Conversation {
   session: string | null;
   elsewhere: boolean;
   hit: Hit | null;
+  in_project: number | null;
   host: string | null;
 }
 
@@ -309,6 +310,7 @@ export interface ListParams {
   limit?: number | null;
   cwd?: string | null;
   conversation?: string | null;
+  per_project?: number | null;
 }
 
 export interface ListedDevice {

@@ -74,3 +74,13 @@ def test_what_cannot_be_shown_is_explained_and_a_long_diff_comes_in_pages(demo_p
 
     phone.page.goto(phone.page.url.replace("diff?file=long.txt", "file?file=../.profile"))
     expect(phone.page.get_by_role("alert")).to_contain_text("outside the project")
+
+    for number in range(200):
+        (shop / f"many-{number:03}").touch()
+    phone.page.goto(phone.page.url.partition("file?")[0] + "changes")
+    expect(phone.page.get_by_text("203 files changed")).to_be_visible()
+    assert phone.page.locator(".change").count() < 100
+    phone.wait("""() => {
+        document.querySelector("main .scroll").scrollBy(0, 1e6);
+        return document.querySelectorAll(".change").length === 203;
+    }""")

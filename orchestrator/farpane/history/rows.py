@@ -1,8 +1,11 @@
 """The rows of a list of conversations. Each is made when it is first wanted, and kept until it changes."""
 
+from collections import defaultdict
 from collections.abc import Collection, Container, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from farpane.agents.history import Labels
 from farpane.history.catalog import Entry
@@ -59,8 +62,17 @@ class Rows:
                 for id in ids
                 if id in matches or all(map(self._make(id, sources).folded_title.__contains__, words))
             ]
+        projects = defaultdict[str, list[str]](list)
+        if params.per_project:
+            for id in ids:
+                projects[entries[id].outline.cwd].append(id)
+            newest = {id for members in projects.values() for id in members[: params.per_project]}
+            ids = [id for id in ids if id in newest]
         shown = islice(ids, None if params.limit is None else min(params.limit, len(ids)))
-        return [self._make(id, sources).row for id in shown], len(ids)
+        rows = [self._make(id, sources).row for id in shown]
+        if params.per_project:
+            rows = [replace(row, in_project=len(projects[row.cwd])) for row in rows]
+        return rows, len(ids)
 
     def _make(self, id: str, sources: Sources) -> _Made:
         name = None

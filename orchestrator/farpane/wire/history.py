@@ -25,6 +25,7 @@ class Conversation(Wire, frozen=True):
     session: str | None = None  # the session in which it is live
     elsewhere: bool = False  # live outside any pane, as in an IDE: it can be followed, but not resumed
     hit: Hit | None = None  # with a query; null when only the title or the project matches
+    in_project: int | None = None  # with `per_project`: how many its project has before that
     host: str | None = None  # null on this machine
 
 
@@ -49,6 +50,7 @@ class ListParams(Params, frozen=True):
     limit: Annotated[int, Meta(ge=0)] | None = None  # null: all of them
     cwd: str | None = None  # only this project's
     conversation: str | None = None  # only this one
+    per_project: Annotated[int, Meta(ge=1)] | None = None  # only so many of each project's newest
 
 
 class ResumeParams(LaunchParams, frozen=True, kw_only=True):

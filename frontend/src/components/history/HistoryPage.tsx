@@ -7,6 +7,7 @@ import { Avatar } from "../Avatar";
 import { useAnswer } from "../answer";
 import { Button, IconLink } from "../Button";
 import { Line, Pending } from "../Fields";
+import { useGradually } from "../gradually";
 import { Icon } from "../Icon";
 import { Machine } from "../Machine";
 import { Empty } from "../Notices";
@@ -18,6 +19,7 @@ import { IndexNotice } from "./IndexNotice";
 
 const PAGE = 50;
 const SHOWN_PER_PROJECT = 3;
+const PROJECTS_AT_ONCE = 8;
 // Safari throws if the address changes more than a hundred times in ten seconds.
 const TYPING_MS = 120;
 
@@ -43,7 +45,7 @@ export function HistoryPage({ words, project, host }: Props) {
 
   const query = words.trim();
   const overview = !query && !project;
-  const params = overview ? {} : { query, cwd: project, limit: limit.value };
+  const params = overview ? { per_project: SHOWN_PER_PROJECT } : { query, cwd: project, limit: limit.value };
   const answer = useAnswer("conversations.list", params, indexProgress.value?.building);
   const { conversations = [], total, unreached } = answer.result ?? {};
   // Two machines may have a folder of the same path.
@@ -76,7 +78,7 @@ export function HistoryPage({ words, project, host }: Props) {
         <Unreached missing={missing} things="conversations" askAgain={answer.askAgain} />
         <Pending answer={answer} />
         {overview ? (
-          byProject(conversations).map(([place, members]) => <Project key={place} members={members} />)
+          <Projects conversations={conversations} />
         ) : (
           <Rows members={shown.slice(0, limit.value)} withProject={!project} />
         )}
@@ -99,17 +101,24 @@ export function HistoryPage({ words, project, host }: Props) {
   );
 }
 
-function byProject(conversations: Conversation[]): [string, Conversation[]][] {
+function Projects({ conversations }: { conversations: Conversation[] }) {
   const projects = new Map<string, Conversation[]>();
   for (const each of conversations) {
     const place = `${each.host ?? ""}:${each.cwd}`;
     projects.set(place, [...(projects.get(place) ?? []), each]);
   }
-  return [...projects];
+  const [shown, list] = useGradually([...projects], PROJECTS_AT_ONCE);
+  return (
+    <div ref={list}>
+      {shown.map(([place, members]) => (
+        <Project key={place} members={members} />
+      ))}
+    </div>
+  );
 }
 
 function Project({ members }: { members: Conversation[] }) {
-  const { cwd, project: name, host } = members[0] as Conversation;
+  const { cwd, project: name, host, in_project } = members[0] as Conversation;
   return (
     <section>
       <h2>
@@ -117,19 +126,20 @@ function Project({ members }: { members: Conversation[] }) {
           <Avatar project={name} />
           <span class="name">{name}</span>
           <Machine host={host} />
-          <span class="value">{members.length}</span>
+          <span class="value">{in_project}</span>
           <Icon name="next" />
         </a>
       </h2>
-      <Rows members={members.slice(0, SHOWN_PER_PROJECT)} withProject={false} />
+      <Rows members={members} withProject={false} />
     </section>
   );
 }
 
 function Rows({ members, withProject }: { members: Conversation[]; withProject: boolean }) {
+  const [shown, list] = useGradually(members);
   return (
-    <ul>
-      {members.map((conversation) => (
+    <ul ref={list}>
+      {shown.map((conversation) => (
         <ConversationRow key={conversation.id} conversation={conversation} withProject={withProject} />
       ))}
     </ul>

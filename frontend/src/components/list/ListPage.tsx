@@ -6,6 +6,7 @@ import { backends, hasEnded, polling, sessions } from "../../stores/sessions";
 import type { Session } from "../../wire";
 import { Banners } from "../Banners";
 import { IconLink } from "../Button";
+import { useGradually } from "../gradually";
 import { Icon } from "../Icon";
 import { Absence, Machine } from "../Machine";
 import { Callout, Empty } from "../Notices";
@@ -75,10 +76,11 @@ function Group({ title, members }: { title: string; members?: Session[] }) {
   );
 }
 
-function Rows({ members }: { members?: Session[] }) {
+function Rows({ members = [] }: { members?: Session[] }) {
+  const [shown, list] = useGradually(members);
   return (
-    <ul>
-      {members?.map((session) => (
+    <ul ref={list}>
+      {shown.map((session) => (
         <SessionRow key={session.id} session={session} />
       ))}
     </ul>

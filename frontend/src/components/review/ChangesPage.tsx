@@ -5,6 +5,7 @@ import type { ChangedFile, Changes } from "../../wire";
 import { useAnswer } from "../answer";
 import { Button } from "../Button";
 import { Pending } from "../Fields";
+import { useGradually } from "../gradually";
 import { Icon } from "../Icon";
 import { Empty } from "../Notices";
 import { PageHeader } from "../PageHeader";
@@ -17,6 +18,7 @@ export const useChanges = (id: string) =>
 export function ChangesPage({ id }: { id: string }) {
   const answer = useChanges(id);
   const changes = answer.result;
+  const [shown, group] = useGradually(changes?.files ?? []);
   return (
     <div class="page">
       <PageHeader
@@ -38,8 +40,8 @@ export function ChangesPage({ id }: { id: string }) {
             <h2 class="total">
               {count(changes.files.length + changes.omitted, "file")} changed <Stat files={changes.files} />
             </h2>
-            <div class="group">
-              {changes.files.map((file) => (
+            <div ref={group} class="group">
+              {shown.map((file) => (
                 <FileRow key={file.path} id={id} file={file} />
               ))}
             </div>

@@ -4,6 +4,7 @@ import { call } from "../../connection/link";
 import { liveSession } from "../../stores/sessions";
 import { useAnswer } from "../answer";
 import { Pending } from "../Fields";
+import { useGradually } from "../gradually";
 import { Icon } from "../Icon";
 import { Empty } from "../Notices";
 import { PageHeader } from "../PageHeader";
@@ -39,11 +40,12 @@ function Source({ id, path }: { id: string; path: string }) {
 function Folder({ id, path }: { id: string; path: string }) {
   const answer = useAnswer("project.folder", { session: id, path });
   const { entries, omitted } = answer.result ?? {};
+  const [shown, group] = useGradually(entries ?? []);
   return (
     <div class="scroll form">
       <Pending answer={answer} />
-      <div class="group apart">
-        {entries?.map(({ name, path, is_folder, size }) => (
+      <div ref={group} class="group apart">
+        {shown.map(({ name, path, is_folder, size }) => (
           <a key={path} href={filePath(id, is_folder ? `${path}/` : path)}>
             <Icon name={is_folder ? "folder" : "file"} />
             <span class="name">{name}</span>
