@@ -125,7 +125,8 @@ class Follower:
 
     def _survey(self) -> tuple[Path | None, set[Path]]:
         tail = self.tail
-        tail.locate()
+        if self._folders:  # or else it is surveyed again in a moment, once they are watched
+            tail.locate()
         return tail.path, set(tail.transcripts.folders(tail.home, tail.path, self.cwd))
 
     def _unwatch(self, folders: set[Path]) -> None:
