@@ -30,7 +30,7 @@ def test_everything_works_by_polling_and_says_so(desk, limit):
     with Server(desk, command=command) as server, Remote(server) as phone:
         session = phone.session(DemoAgent(desk).launch())
         session.deliver("ask me")
-        phone.call("conversation.watch", conversation=session.now()["conversation"])
+        phone.call("conversation.watch", conversation=session.pane.status_file()["sessionId"])
         session.answer(session.answerable(), "SQLite")
         phone.client.wait_event("conversation.changed", lambda change: "Noted." in str(change["items"]))
 
@@ -40,6 +40,7 @@ def test_everything_works_by_polling_and_says_so(desk, limit):
 
         setting = f"fs.inotify.max_user_{limit}"
         assert setting in phone.call("sessions.list")["polling"]
+        server.env["PATH"] = str(desk.folder("empty"))  # so that doctor runs none of this machine's programs
         assert setting in server.cli("doctor", check=False).stdout
         assert setting in server.log()
         assert server.log().count("History cannot watch") == 1
