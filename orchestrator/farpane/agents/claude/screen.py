@@ -47,7 +47,7 @@ def read_screen(screen: Screen) -> Reading:
         return Reading("unknown", everything[-2:], obstacle=_TRANSCRIPT, remedy=("ctrl+o",))
     if lines and not lines[-1].indent and HINT.search(lines[-1].text):
         lines = [_set_in(line) for line in lines]
-    if found := read_dialog(lines, screen.columns):
+    if found := read_dialog(_with_warning_set_in(lines), screen.columns):
         dialog, top = found
         return Reading("blocked", everything[top:], dialog, obstacle=DESK_TYPING if dialog.field else None)
     if lines and lines[-1].indent and HINT.search(foot):
@@ -123,6 +123,15 @@ def _disabled_dialog(above: Sequence[Line], own: Sequence[Line], columns: int) -
 def _set_in(line: Line) -> Line:
     """Older versions draw questions with no margin."""
     return line if not line.text or line.text[0] in "─●⏺" else Line(" " + line.text, (PLAIN, *line.styles))
+
+
+def _with_warning_set_in(lines: Sequence[Line]) -> Sequence[Line]:
+    """The paragraph that stands for a write too large to show has no margin, in 2.1.358."""
+    start = next((row for row, line in enumerate(lines) if line.text.startswith("Proposed content is")), None)
+    if start is None:
+        return lines
+    end = next((row for row in range(start, len(lines)) if not lines[row].text), start)
+    return [*lines[:start], *map(_set_in, lines[start:end]), *lines[end:]]
 
 
 def _unboxed(lines: Sequence[Line]) -> list[Line]:
