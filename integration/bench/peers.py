@@ -2,13 +2,15 @@
 
 import contextlib
 import statistics
+import subprocess
+import sys
 import time
 from collections import defaultdict
 
 from integration.bench import dialogs, history, trials
 from integration.bench.load import twenty_sessions
 from integration.bench.products import PRODUCTS, Farpane
-from integration.bench.table import p95
+from integration.bench.table import p95, timed
 from integration.rig.desk import Desk
 
 STARTS = 5
@@ -19,6 +21,13 @@ GAP = (
     0.5  # seconds between appends: any closer, and some would pass through CloudCLI's page between its polls
 )
 POLL = 1.0  # seconds between cc-mobile's looks for a dialog
+# As `farpane serve` imports them, with none of Farpane's own code.
+LIBRARIES = """import gc, os, sys
+gc.disable()
+sys.modules["pydantic"] = None
+import click, jsonrpcserver, libtmux, litestar, msgspec, psutil, uvicorn
+import watchdog.observers, websockets.server
+os._exit(0)"""
 NOTES = """
 The ratio is the best peer's figure over Farpane's. A median is compared unless the row says p95.
 Each starts in turn from empty state, and may finish its background work before the warm rows.
@@ -37,6 +46,8 @@ def peers():
         with contextlib.ExitStack() as running:
             left = {}
             for start in reversed(range(STARTS)):
+                importing = timed(subprocess.run, [sys.executable, "-c", LIBRARIES], env=desk.env, check=True)
+                samples["floor"][Farpane].append(importing)
                 for kind in PRODUCTS:
                     with contextlib.ExitStack() as this_start:
                         product = this_start.enter_context(kind(desk))
@@ -109,6 +120,7 @@ def report(samples, idle):
     compare("List of 1,000 conversations, warm", of("list"), "ms", 2)
     compare("The same, p95", of("list", p95), "ms", 2)
     compare("Cold start until that list, empty state", of("cold"), "ms", 1)
+    compare("Its floor: importing Farpane's libraries, and no more", of("cold") | of("floor"), "ms")
     compare("Resident memory just after opening 200 MB", of("memory"), "MB", 3)
     compare("The same, 20 s later", of("rested"), "MB", 3)
     compare("Idle CPU", {kind: idle[kind] for kind in PRODUCTS}, "%", most=0.1)
@@ -128,10 +140,9 @@ def compare(work, figures, unit, times=None, most=None, stated=None):
         for kind in PRODUCTS
     )
     ratio = f"{best / ours:,.1f}x" if best and ours > 0 else "-"
-    met = best >= times * ours if times else ours * scale <= most
-    goal = f"{times}x" if times else f"{most:g} {unit}"
+    goal = ""
+    if times or most:
+        met = best >= times * ours if times else ours * scale <= most
+        goal = f"{f'{times}x' if times else f'{most:g} {unit}'}, {'met' if met else 'MISSED'}"
     note = f", against a stated {stated * scale:,.0f} {unit}" if stated else ""
-    print(
-        f"{work:<56}{''.join(f'{cell:>11}' for cell in cells)} {unit:<3}{ratio:>9}"
-        f"  {goal}, {'met' if met else 'MISSED'}{note}"
-    )
+    print(f"{work:<56}{''.join(f'{cell:>11}' for cell in cells)} {unit:<3}{ratio:>9}  {goal}{note}")
