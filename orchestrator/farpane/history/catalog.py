@@ -23,7 +23,8 @@ Stamp = tuple[int, int]  # when a file was modified, in nanoseconds, and its siz
 Outlines = dict[str, dict[str, tuple[Stamp, Outline]]]  # by folder, then by file name
 
 
-class Entry(Struct, frozen=True):
+# Here and in the rows, gc=False keeps a long history from lengthening each of the collector's pauses.
+class Entry(Struct, frozen=True, gc=False):
     id: str
     home: Home
     stamp: Stamp

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from farpane.history.catalog import Catalog, Entry
 from farpane.history.homes import Homes
+from farpane.history.index import Index
 from farpane.history.notes import Notes
 from farpane.history.rows import Rows, Sources
 from farpane.history.search import Search
@@ -22,7 +23,7 @@ from farpane.sessions.roster import Roster
 from farpane.sessions.session import LiveSession
 from farpane.sessions.writer import Writer
 from farpane.state import surviving
-from farpane.wire.history import ConversationList, Hit, ListParams
+from farpane.wire.history import Conversation, ConversationList, ListParams
 
 FIRST_SWEEP = 5.0  # seconds after the start, so that the index is built before anyone searches
 
@@ -67,9 +68,7 @@ class Chronicle:
         sources = Sources(survey.entries, (self.notes.names, *survey.names), self.search.labels)
         rows, total = await run_sync(self._rows.select, sources, params, matches, limiter=self._sweeping)
         if query:
-            shown = [matches[row.id] for row in rows if row.id in matches]
-            hits: dict[int, Hit] = await self.search.ask(lambda index: index.hits(query, shown)) or {}
-            rows = [replace(row, hit=hits.get(matches.get(row.id, 0))) for row in rows]
+            rows = await self.search.ask(partial(_with_hits, rows, query, matches)) or rows
         sessions = {each.binding.conversation: each.id for each in self._roster.sessions()}
         live = survey.live | sessions.keys()
         rows = [
@@ -120,6 +119,13 @@ class Chronicle:
                     self.notes.bound(session.id, conversation, origin.profile if origin else None)
                 noted = conversation
             await bell.sleep()
+
+
+def _with_hits(
+    rows: Sequence[Conversation], query: str, matches: Mapping[str, int], index: Index
+) -> list[Conversation]:
+    hits = index.hits(query, [matches[row.id] for row in rows if row.id in matches])
+    return [replace(row, hit=hits.get(matches.get(row.id, 0))) for row in rows]
 
 
 def _holds(session: LiveSession, conversation: str) -> bool:

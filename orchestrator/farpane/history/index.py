@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from farpane.agents.history import Labels
 from farpane.history import words
+from farpane.pacing import paced
 from farpane.wire.history import Hit
 
 VERSION = 1  # a file of any other is rebuilt
@@ -134,7 +135,7 @@ class Index:
             " WHERE messages MATCH ? AND +rowid IN (SELECT value FROM json_each(?))",
             (words.OPEN, words.CLOSE, words.expression(query), msgspec.json.encode(messages).decode()),
         )
-        return {message: Hit(words.snippet(text), str(mark)) for message, text, mark in rows}
+        return {message: Hit(words.snippet(text), str(mark)) for message, text, mark in paced(rows)}
 
     def _rowids(self, conversation: str) -> list[tuple[int, int]]:
         """The range that its messages have; none if it is not in the index."""

@@ -15,7 +15,7 @@ OPENING_WITHIN = 8_000_000
 TITLE_LENGTH = 120
 
 
-class Outline(Struct, frozen=True):
+class Outline(Struct, frozen=True, gc=False):
     cwd: str
     opening: str  # the first message
     early: Labels

@@ -5,6 +5,7 @@ from collections.abc import Collection, Container, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from farpane.agents.history import Labels
@@ -20,7 +21,7 @@ class Sources(NamedTuple):
     labels: Mapping[str, Labels]
 
 
-class _Made(NamedTuple):
+class _Made(Struct, frozen=True, gc=False):
     of: tuple[Entry, str | None, Labels | None]
     row: Conversation
     folded_title: str

@@ -1,8 +1,12 @@
 """What differs from the last commit."""
 
+import heapq
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from farpane.pacing import paced
 from farpane.projects.excerpts import is_binary
@@ -23,7 +27,9 @@ _FIELDS = {b"1": 8, b"2": 9, b"u": 10, b"?": 1}
 Counts = tuple[int | None, int | None]
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True, gc=False):
+    """There can be hundreds of thousands, and no other thread runs while the collector visits them."""
+
     path: bytes
     kind: ChangeKind
     staged: bool
@@ -42,7 +48,8 @@ def changes(project: Project) -> Changes:
     headers, entries, elsewhere = status(git)
     counts = _counts(git) if any(entry.kind != "untracked" for entry in entries) else {}
     # Of too many, the tracked ones are kept: a folder that nobody has ignored must not crowd them out.
-    listed = sorted(sorted(entries, key=lambda entry: entry.kind == "untracked")[:MAX_FILES])
+    listed = heapq.nsmallest(MAX_FILES, entries, key=lambda entry: entry.kind == "untracked")
+    listed.sort(key=lambda entry: entry.path)
     files = [
         ChangedFile(
             as_text(path),
@@ -52,7 +59,7 @@ def changes(project: Project) -> Changes:
             *(_count_new(project, as_text(path)) if kind == "untracked" else counts.get(path, (0, 0))),
             old_path=as_text(old_path) if old_path else None,
         )
-        for path, kind, staged, unstaged, old_path in paced(listed)
+        for path, kind, staged, unstaged, old_path in map(astuple, paced(listed))
     ]
     branch, commit = headers["branch.head"], headers["branch.oid"]
     ahead, behind = (abs(int(count)) for count in headers.get("branch.ab", "0 0").split())
