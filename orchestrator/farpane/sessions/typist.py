@@ -43,7 +43,11 @@ class Typist:
         except Unwritten:
             await self._withdraw(text, look)
         # Codex takes a key that falls among fast typing as part of that typing.
-        if text.strip() and after.draft.startswith(text.strip()) and self._mixture(text, look):
+        if (
+            text.strip()
+            and after.draft.startswith(text.strip())
+            and self._mixture(self._agent.type_message(text), look)
+        ):
             await self._withdraw(text, look)
         self._last_sent = None if wording.images else text
 
@@ -106,24 +110,24 @@ class Typist:
 
         def settled(now: Look) -> bool:
             hidden = now.reading.dialog is not None and not now.reading.composer and now.at - began > _HIDDEN
-            return pasted(now.reading) or hidden or self._mixture(text, look) is not None
+            return pasted(now.reading) or hidden or self._mixture(step, look) is not None
 
         after = await self._lookout.until(settled, EFFECT + len(text) / _PASTED_PER_SECOND)
         if not pasted(after.reading):
             await self._withdraw(text, look)
         return after
 
-    def _mixture(self, text: str, before: Look) -> Step | None:
+    def _mixture(self, typing: Step, before: Look) -> Step | None:
         """The step that takes our text back, if the desk has typed into it since `before`."""
         now, then = self._lookout.latest, before.reading.composer
         # A draft that has come back from the stash may hold the same words, and they are not ours.
         if not (now and then and now.reading.composer) or now.reading.composer.stashed != then.stashed:
             return None
-        return take_back("".join(self._agent.type_message(text).pastes), now.reading)
+        return take_back("".join(typing.pastes), now.reading)
 
     async def _withdraw(self, text: str, before: Look) -> NoReturn:
         """The composer does not hold the message alone. Leave no mixture for the desk to submit."""
-        if (step := self._mixture(text, before)) and self._lookout.latest:
+        if (step := self._mixture(self._agent.type_message(text), before)) and self._lookout.latest:
             try:
                 await self._keyboard.step(step, self._lookout.latest)
             except Refusal:

@@ -53,4 +53,4 @@ def squash(text: str) -> str:
     unseen = {
         ord(letter): None for letter in set(solid) if unicodedata.category(letter) in ("Cc", "Cf", "Mn")
     }
-    return solid.translate(unseen)
+    return solid.translate(unseen) if unseen else solid
