@@ -276,15 +276,16 @@ def test_a_message_left_in_the_composer_by_a_crash_is_submitted_once(pane, serve
     wait(lambda: server.call("messages.watch") == {"messages": []}, "its confirmation")
 
 
-@pytest.mark.parametrize("name", ["claude", "codex"])
-def test_a_message_is_taken_back_when_the_desk_types_into_it(request, phone, name):
+# Codex holds fast typing back for a moment, so words just after our paste may be drawn after our last look.
+@pytest.mark.parametrize(("name", "when"), [("claude", "after-paste-buffer"), ("codex", "after-load-buffer")])
+def test_a_message_is_taken_back_when_the_desk_types_into_it(request, phone, name, when):
     pane = request.getfixturevalue(name).launch()
     session = phone.session(pane)
     session.deliver("hello")
     session.wait_status("idle")
-    # The hook types at the very moment that our paste has gone in.
-    hook = f"set-hook -gu after-paste-buffer ; send-keys -t {pane.id} -l 'desk words'"
-    pane.desk.tmux("set-hook", "-g", "after-paste-buffer", hook)
+    # The hook types at the very moment that our paste goes in.
+    hook = f"set-hook -gu {when} ; send-keys -t {pane.id} -l 'desk words'"
+    pane.desk.tmux("set-hook", "-g", when, hook)
     message = session.send("from the phone")
     session.wait_message(message, "queued", note="desk")
     pane.wait(lambda: re.search(r"(?m)^[❯›]\sdesk words$", pane.screen()), "the desk's words alone")
