@@ -32,6 +32,7 @@ NOTES = """
 The ratio is the best peer's figure over Farpane's. A median is compared unless the row says p95.
 Each starts in turn from empty state, and may finish its background work before the warm rows.
 Cold start: claude-run opens no transcript. Farpane's token and CloudCLI's account are made outside the time.
+Warm list: on a kept connection, as each one's page does: Farpane's a WebSocket, the peers' HTTP.
 Opening: Farpane sends a rendered page, CloudCLI 20 raw messages, and claude-run the whole transcript.
 Appending: only Farpane's is rendered. Memory and CPU include child processes, and our CPU tmux too.
 Neither peer reads dialogs from a pane. The 1,000 ms is cc-mobile's poll, read from its source and not run."""

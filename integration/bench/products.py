@@ -37,6 +37,7 @@ class Product(ABC):
     """One run from empty state. Every answer is raw bytes, so that no client's parsing is timed."""
 
     name: str
+    list_path: str
 
     def __init__(self, desk):
         self.desk, self.headers = desk, {"Content-Type": "application/json"}
@@ -80,15 +81,26 @@ class Product(ABC):
         with self.response(path, body) as response:
             return response.read()
 
+    def list(self):
+        return self.fetch(self.list_path)
+
+    @contextlib.contextmanager
+    def listing(self):
+        """A way to list again and again on one connection, as its page in a browser does."""
+        with contextlib.closing(http.client.HTTPConnection(LOOPBACK, self.port, TIMEOUT)) as connection:
+
+            def ask():
+                connection.request("GET", self.list_path, headers=self.headers)
+                return connection.getresponse().read()
+
+            yield ask
+
     def sign_up(self):  # noqa: B027
         """What a first start needs once it is listening. It is left out of the time."""
 
     @abstractmethod
     def prepare(self):
         """The command, and what it adds to the desk's environment."""
-
-    @abstractmethod
-    def list(self): ...
 
     @abstractmethod
     def count(self, listed): ...
@@ -113,6 +125,16 @@ class Farpane(Product):
     def list(self):
         return self.fetch("/rpc", request("conversations.list", {}))
 
+    @contextlib.contextmanager
+    def listing(self):
+        with websocket(self.port, "/rpc", self.headers) as frames:
+
+            def ask():
+                frames.send(json.dumps(request("conversations.list", {})))
+                return frames.recv(TIMEOUT, decode=False)
+
+            yield ask
+
     def count(self, listed):
         return len(json.loads(listed)["result"]["conversations"])
 
@@ -134,15 +156,13 @@ class ClaudeRun(Product):
     """It lists from history.jsonl, opens no transcript for that, and has no sign-in."""
 
     name = "claude-run"
+    list_path = "/api/sessions"
 
     def prepare(self):
         preload = self.state / "loopback.cjs"
         preload.write_text(ONLY_LOOPBACK)
         program = INSTALLED / "node_modules/claude-run/dist/index.js"
         return [NODE, "--require", preload, program, "--no-open", "--port", str(self.port)], {}
-
-    def list(self):
-        return self.fetch("/api/sessions")
 
     def count(self, listed):
         return len(json.loads(listed))
@@ -164,6 +184,7 @@ class ClaudeRun(Product):
 
 class CloudCli(Product):
     name = "CloudCLI"
+    list_path = "/api/projects?sessionsLimit=200"  # by default, 20 of each project's
 
     def prepare(self):
         # Its `cloudcli` command would first ask the registry for a newer version.
@@ -175,9 +196,6 @@ class CloudCli(Product):
         account = self.fetch("/api/auth/register", {"username": "bench", "password": "bench-password"})
         self.token = json.loads(account)["token"]
         self.headers["Authorization"] = f"Bearer {self.token}"
-
-    def list(self):
-        return self.fetch("/api/projects?sessionsLimit=200")  # by default, 20 of each project's
 
     def count(self, listed):
         return sum(len(project["sessions"]) for project in json.loads(listed))

@@ -64,9 +64,11 @@ def cold_start(product, total):
 
 def warm_lists(product):
     seconds = []
-    for _ in range(LISTS):
-        time.sleep(0.05)
-        seconds.append(timed(product.list))
+    with product.listing() as ask:
+        assert product.count(ask())
+        for _ in range(LISTS):
+            time.sleep(0.05)
+            seconds.append(timed(ask))
     return seconds
 
 
