@@ -187,7 +187,7 @@ def test_a_real_fork_or_new_thread_is_another_conversation(live, codex, command,
     assert live.prompts(0) == [("taken", "two")]
     assert first.shown("user") == ["one"]
     header = read_header(rollout)
-    assert (header.id, header.cwd, header.is_exec) == (live.id, str(live.pane.cwd), False)
+    assert (header.id, header.cwd) == (live.id, str(live.pane.cwd))
 
 
 def test_real_compaction_and_a_shell_command_keep_the_earlier_turns(live, codex):

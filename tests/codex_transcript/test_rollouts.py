@@ -18,17 +18,16 @@ def test_a_files_name_gives_its_thread():
 
 def test_a_header_is_read():
     thread = "01a2d5b1-6dd8-7e53-96b8-18108efd6736"
-    expected = Header(thread, "/srv/demo/api", 1798881504770, "vscode", is_subagent=False, is_exec=False)
+    expected = Header(thread, "/srv/demo/api", is_subagent=False)
     assert read_header(CORPUS / "basic.jsonl") == expected
 
 
 @pytest.mark.parametrize(
-    ("source", "flags"),
-    [("cli", (False, False)), ("exec", (False, True)), ({"subagent": {"thread_spawn": {}}}, (True, False))],
+    ("source", "is_subagent"), [("cli", False), ("exec", False), ({"subagent": {"thread_spawn": {}}}, True)]
 )
-def test_a_header_tells_threads_that_have_no_pane(tmp_path, source, flags):
+def test_a_header_tells_a_subagents_thread(tmp_path, source, is_subagent):
     header = read_header(Rollout(tmp_path, b"\xef\xbb\xbf" + jsonl(meta("t", source=source))).path)
-    assert (header.is_subagent, header.is_exec) == flags
+    assert header.is_subagent == is_subagent
 
 
 @pytest.mark.parametrize("data", [b"", b"{no\n", jsonl(meta("t"))[:-9], jsonl(user("a"))])

@@ -11,8 +11,8 @@ import msgspec
 from farpane.agents.reading import Reading
 from farpane.agents.registry import AGENTS
 from farpane.refusal import Refusal
-from farpane.sessions.host import claim
 from farpane.sessions.processes import Processes
+from farpane.sessions.scanner import claim
 from farpane.sessions.sheet import sheet
 from farpane.terminal.screen import parse
 from farpane_backends.protocol import BackendError, Capture, Pane

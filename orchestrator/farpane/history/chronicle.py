@@ -1,29 +1,31 @@
 """Every conversation as one list: titled, searchable, and with where each is live."""
 
 import contextlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import anyio
 import psutil
 from anyio.to_thread import run_sync
 from msgspec.structs import replace
 
+from farpane.bell import Bell
 from farpane.history.catalog import Catalog, Entry
 from farpane.history.homes import Homes
 from farpane.history.index import Index
 from farpane.history.notes import Notes
-from farpane.history.rows import Rows, Sources
+from farpane.history.rows import Rows, Selection, Sources
 from farpane.history.search import Search
 from farpane.refusal import Refusal
-from farpane.sessions.bell import Bell
 from farpane.sessions.provenance import provenance
 from farpane.sessions.roster import Roster
 from farpane.sessions.session import LiveSession
 from farpane.sessions.writer import Writer
 from farpane.state import surviving
 from farpane.wire.history import Conversation, ConversationList, ListParams
+
+T = TypeVar("T")
 
 FIRST_SWEEP = 5.0  # seconds after the start, so that the index is built before anyone searches
 
@@ -53,30 +55,27 @@ class Chronicle:
 
     async def survey(self) -> Survey:
         """Look at the disk, and have the index follow."""
-        await self._roster.surveyed()  # a running session may show a home that we did not know
-        survey = await run_sync(self._survey, limiter=self._sweeping)
-        self.search.want(survey.entries)
+        survey, _ = await self._survey_and(lambda _: None)
         return survey
 
     async def list(self, params: ListParams) -> ConversationList:
         query = (params.query or "").strip()
-        survey = await self.survey()
         matches: dict[str, int] = {}
         if query:
+            await self.survey()
             await self.search.catch_up()
             matches = await self.search.ask(lambda index: index.matches(query)) or {}
-        sources = Sources(survey.entries, (self.notes.names, *survey.names), self.search.labels)
-        rows, total = await run_sync(self._rows.select, sources, params, matches, limiter=self._sweeping)
+        survey, (rows, total) = await self._survey_and(partial(self._select, params, matches))
         if query:
             rows = await self.search.ask(partial(_with_hits, rows, query, matches)) or rows
         sessions = {each.binding.conversation: each.id for each in self._roster.sessions()}
-        live = survey.live | sessions.keys()
-        rows = [
-            replace(row, session=sessions.get(row.id), elsewhere=row.id not in sessions)
-            if row.id in live
-            else row
-            for row in rows
-        ]
+        if live := survey.live | sessions.keys():
+            rows = [
+                replace(row, session=sessions.get(row.id), elsewhere=row.id not in sessions)
+                if row.id in live
+                else row
+                for row in rows
+            ]
         return ConversationList(rows, total, self.search.progress)
 
     async def find(self, conversation: str) -> Entry | LiveSession:
@@ -99,6 +98,17 @@ class Chronicle:
         self.notes.rename(self._roster.session(session), name)
         for each in self._roster.sessions():  # two can show one conversation
             each.publish()
+
+    async def _survey_and(self, work: Callable[[Survey], T]) -> tuple[Survey, T]:
+        """In one visit to a thread, which takes as long as a warm list does."""
+        await self._roster.surveyed()  # a running session may show a home that we did not know
+        survey, done = await run_sync(lambda: (now := self._survey(), work(now)), limiter=self._sweeping)
+        self.search.want(survey.entries)
+        return survey, done
+
+    def _select(self, params: ListParams, matches: Mapping[str, int], survey: Survey) -> Selection:
+        sources = Sources(survey.entries, (self.notes.names, *survey.names), self.search.labels)
+        return self._rows.select(sources, params, matches)
 
     def _survey(self) -> Survey:
         homes = list(self._homes)

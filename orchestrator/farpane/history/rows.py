@@ -14,6 +14,8 @@ from farpane.history.words import folded
 from farpane.roots import project_name
 from farpane.wire.history import Conversation, ListParams
 
+Selection = tuple[list[Conversation], int]  # the rows asked for, and their number before the limit
+
 
 class Sources(NamedTuple):
     entries: Mapping[str, Entry]  # newest first
@@ -34,10 +36,8 @@ class Rows:
         self._made: dict[str, _Made] = {}
         self._whole: tuple[Sources, list[Conversation]] | None = None  # the last list of them all
 
-    def select(
-        self, sources: Sources, params: ListParams, matches: Container[str]
-    ) -> tuple[list[Conversation], int]:
-        """The rows asked for, and their number before the limit. `matches` have the query in a message."""
+    def select(self, sources: Sources, params: ListParams, matches: Container[str]) -> Selection:
+        """`matches` have the query in a message."""
         if params != ListParams():
             return self._select(sources, params, matches)
         # Copied, since the names and labels are changed in place.
@@ -46,9 +46,7 @@ class Rows:
             self._whole = now, self._select(now, params, matches)[0]
         return self._whole[1], len(now.entries)
 
-    def _select(
-        self, sources: Sources, params: ListParams, matches: Container[str]
-    ) -> tuple[list[Conversation], int]:
+    def _select(self, sources: Sources, params: ListParams, matches: Container[str]) -> Selection:
         entries = sources.entries
         if len(self._made) > len(entries):
             self._made = {id: made for id, made in self._made.items() if id in entries}

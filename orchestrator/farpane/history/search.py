@@ -16,12 +16,12 @@ from anyio.streams.buffered import BufferedByteReceiveStream
 from anyio.to_thread import run_sync
 
 from farpane.agents.history import Labels
+from farpane.bell import Bell
 from farpane.feed import Feed
 from farpane.history.catalog import Entry
 from farpane.history.index import Damaged, Index, delete_index, open_index
 from farpane.history.indexer import Job, Report, Source
 from farpane.refusal import Refusal
-from farpane.sessions.bell import Bell
 from farpane.wire.history import IndexProgress
 
 T = TypeVar("T")

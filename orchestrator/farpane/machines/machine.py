@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from farpane.bell import Bell
 from farpane.feed import Cancel
 from farpane.machines import ssh
 from farpane.machines.addresses import Address, Addresses
@@ -18,7 +19,6 @@ from farpane.machines.link import Link, Result, bad_answer
 from farpane.machines.mirror import Mirror
 from farpane.machines.scope import Scope, outward
 from farpane.refusal import Refusal
-from farpane.sessions.bell import Bell
 from farpane.state import surviving
 from farpane.wire.base import Params, Wire
 from farpane.wire.hosts import PROTOCOL, Greeting, HostState

@@ -6,10 +6,10 @@ from collections import Counter
 import anyio
 
 from farpane.agents.texts import is_command
+from farpane.bell import Bell
 from farpane.messages.confirmation import Confirmer, ran
 from farpane.messages.letters import UNDER_WAY, Letter, Letters
 from farpane.refusal import Refusal
-from farpane.sessions.bell import Bell
 from farpane.sessions.keyboard import Unwritten
 from farpane.sessions.session import LiveSession
 from farpane.sessions.typist import Unsubmitted

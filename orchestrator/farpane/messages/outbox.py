@@ -9,12 +9,12 @@ from pathlib import Path
 import anyio
 
 from farpane.agents.registry import AGENTS
+from farpane.bell import Bell
 from farpane.conversations.library import Conversations
 from farpane.messages.confirmation import awaited, confirm, ran
 from farpane.messages.courier import Courier
 from farpane.messages.letters import UNDER_WAY, Letter, Letters
 from farpane.refusal import Refusal
-from farpane.sessions.bell import Bell
 from farpane.sessions.roster import Roster
 from farpane.sessions.session import LiveSession
 from farpane.sessions.writer import Writer, check_length

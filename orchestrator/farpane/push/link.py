@@ -12,9 +12,9 @@ import msgspec
 from anyio.abc import ByteReceiveStream, ByteSendStream
 from anyio.streams.buffered import BufferedByteReceiveStream
 
+from farpane.bell import Bell
 from farpane.push.jobs import Job
 from farpane.refusal import Refusal
-from farpane.sessions.bell import Bell
 
 LINGER = 300  # how long the worker outlasts the last reason to have it
 PATIENCE = 30  # for it to start and do a job

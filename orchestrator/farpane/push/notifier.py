@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 import anyio
 from anyio.abc import TaskGroup
 
+from farpane.bell import Bell
 from farpane.config import Config
 from farpane.feed import Cancel, Feed
 from farpane.machines.fleet import Fleet
@@ -19,7 +20,6 @@ from farpane.push.occasions import Course, Owed
 from farpane.push.presence import Presence
 from farpane.push.store import Recipient, Store
 from farpane.push.trackers import Tracker
-from farpane.sessions.bell import Bell
 from farpane.sessions.roster import Roster
 from farpane.sessions.session import LiveSession
 from farpane.sessions.writer import Writer

@@ -7,8 +7,8 @@ import anyio
 
 from farpane.agents.protocol import Agent
 from farpane.agents.transcripts import ToolCall
+from farpane.bell import Bell
 from farpane.refusal import Refusal
-from farpane.sessions.bell import Bell
 from farpane.sessions.binding import Binding
 from farpane.sessions.sheet import sheet
 from farpane.sessions.verdict import Showing, Verdict

@@ -6,12 +6,12 @@ import anyio
 from anyio.abc import TaskGroup
 
 from farpane.agents.protocol import Agent
+from farpane.bell import Bell
 from farpane.feed import Feed
 from farpane.refusal import Refusal
-from farpane.sessions.bell import Bell
-from farpane.sessions.host import Host
 from farpane.sessions.lookout import Lookout
 from farpane.sessions.processes import Processes
+from farpane.sessions.scanner import Scanner
 from farpane.wire.sessions import BackendsChanged, BackendState
 from farpane_backends.protocol import Multiplexer, NotRunning, Unreachable
 
@@ -24,7 +24,7 @@ class Discovery:
         self,
         multiplexers: Sequence[Multiplexer],
         agents: Sequence[Agent],
-        found: Callable[[Host, Lookout], None],
+        found: Callable[[Scanner, Lookout], None],
         tasks: TaskGroup,
     ) -> None:
         self.changes: Feed[BackendsChanged] = Feed()
@@ -34,7 +34,7 @@ class Discovery:
         self._multiplexers, self._agents, self._found, self._tasks = multiplexers, agents, found, tasks
         self._cued = False
         self._processes = Processes()
-        self._hosts: dict[tuple[str, str], Host] = {}
+        self._scanners: dict[tuple[str, str], Scanner] = {}
 
     async def run(self, attentive: Callable[[], bool]) -> None:
         while True:
@@ -47,7 +47,7 @@ class Discovery:
         while True:
             for scanned in self.rescan(thorough=True):
                 await scanned.wait()
-            if not any(isinstance(host.error, Unreachable) for host in self._hosts.values()):
+            if not any(isinstance(scanner.error, Unreachable) for scanner in self._scanners.values()):
                 return
             await anyio.sleep(ATTENTIVE)
 
@@ -57,29 +57,29 @@ class Discovery:
         self.bell.ring()
 
     def rescan(self, *, thorough: bool = False) -> list[anyio.Event]:
-        """Returns an event for each host, set once it has been scanned."""
+        """Returns an event for each scanner, set once it has been scanned."""
         self.last_scan = anyio.current_time()
         wanted = {(each.name, address): each for each in self._multiplexers for address in each.addresses()}
-        for key in self._hosts.keys() - wanted.keys():
-            self._hosts.pop(key).close()
+        for key in self._scanners.keys() - wanted.keys():
+            self._scanners.pop(key).close()
         for key, multiplexer in wanted.items():
-            if key not in self._hosts:
-                host = self._hosts[key] = Host(
+            if key not in self._scanners:
+                scanner = self._scanners[key] = Scanner(
                     multiplexer, key[1], self._agents, self._processes, self._found
                 )
-                self._tasks.start_soon(host.run, self._restate)
+                self._tasks.start_soon(scanner.run, self._restate)
         self._restate()
-        return [host.rescan(thorough=thorough) for host in self._hosts.values()]
+        return [scanner.rescan(thorough=thorough) for scanner in self._scanners.values()]
 
-    def host_for_new_panes(self, backend: str | None) -> Host:
+    def scanner_for_new_panes(self, backend: str | None) -> Scanner:
         """The default server of the named backend, or else of the first that can be used."""
         self.rescan()
         usable = [each for each in self._multiplexers if backend in (None, each.name) and each.installed()]
-        hosts = [self._hosts[each.name, address] for each in usable for address in each.addresses()[:1]]
-        if not hosts:
+        scanners = [self._scanners[each.name, address] for each in usable for address in each.addresses()[:1]]
+        if not scanners:
             names = backend or " or ".join(each.name for each in self._multiplexers)
             raise Refusal("no_backend", f"There is no {names} to start an agent in.")
-        return min(hosts, key=lambda host: host.error is not None)
+        return min(scanners, key=lambda scanner: scanner.error is not None)
 
     def _restate(self) -> None:
         states = [self._state(multiplexer) for multiplexer in self._multiplexers]
@@ -89,7 +89,7 @@ class Discovery:
 
     def _state(self, multiplexer: Multiplexer) -> BackendState:
         name = multiplexer.name
-        errors = [host.error for host in self._hosts.values() if host.multiplexer is multiplexer]
+        errors = [scanner.error for scanner in self._scanners.values() if scanner.multiplexer is multiplexer]
         trouble = next((str(error) for error in errors if error and not isinstance(error, NotRunning)), None)
         if None in errors:
             return BackendState(name, "online", trouble)

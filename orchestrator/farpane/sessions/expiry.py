@@ -8,8 +8,8 @@ import anyio
 
 from farpane.access.devices import FARPANE
 from farpane.access.trail import Act, recorded
+from farpane.bell import Bell
 from farpane.refusal import Refusal
-from farpane.sessions.bell import Bell
 from farpane.sessions.provenance import provenance
 from farpane.sessions.session import LiveSession
 from farpane.sessions.writer import Writer

@@ -7,9 +7,9 @@ import anyio
 import psutil
 
 from farpane.agents.protocol import Agent, Report, Witness
+from farpane.bell import Bell
 from farpane.feed import Feed
 from farpane.refusal import Refusal
-from farpane.sessions.bell import Bell
 from farpane.sessions.foreground import Foreground
 from farpane.sessions.looks import Look
 from farpane.terminal.screen import parse

@@ -15,8 +15,8 @@ from farpane.feed import Cancel, Feed
 from farpane.files import FileEvents
 from farpane.refusal import Refusal
 from farpane.sessions.discovery import ATTENTIVE, Discovery
-from farpane.sessions.host import Host
 from farpane.sessions.lookout import Lookout
+from farpane.sessions.scanner import Scanner
 from farpane.sessions.session import LiveSession
 from farpane.sessions.writer import Writer
 from farpane.wire.base import Wire
@@ -112,11 +112,13 @@ class Roster:
             raise Refusal("unknown_session", "There is no such session. It may have ended.")
         return self._sessions[id]
 
-    def _found(self, host: Host, lookout: Lookout) -> None:
+    def _found(self, scanner: Scanner, lookout: Lookout) -> None:
         # The same after a restart of Farpane, so that stored messages find their session again.
-        origin = f"{host.address} {lookout.pane.terminal} {lookout.agent.name} {lookout.witness.process.pid}"
+        origin = (
+            f"{scanner.address} {lookout.pane.terminal} {lookout.agent.name} {lookout.witness.process.pid}"
+        )
         id = hashlib.sha256(origin.encode(errors="surrogateescape")).hexdigest()[:12]
-        session = LiveSession(id, host.multiplexer.name, lookout, self._conversations)
+        session = LiveSession(id, scanner.multiplexer.name, lookout, self._conversations)
         session.changes.listen(lambda described: self._changes.publish(SessionChanged(described)))
         writer = Writer(session)
         if not self._sessions:

@@ -15,9 +15,9 @@ import anyio
 from farpane.agents.protocol import Agent
 from farpane.history.homes import Home
 from farpane.refusal import Refusal
-from farpane.sessions.host import Host
 from farpane.sessions.provenance import PANE_PID
 from farpane.sessions.roster import Roster
+from farpane.sessions.scanner import Scanner
 from farpane.sessions.session import LiveSession
 from farpane.starting import usher
 from farpane.terminal.screen import parse
@@ -42,22 +42,22 @@ class Launcher:
     def __init__(self, roster: Roster, private_folder: Path, environ: Mapping[str, str]) -> None:
         self._roster, self._private_folder, self._environ = roster, private_folder, environ
 
-    async def launch(self, host: Host, folder: Path, order: Order) -> LiveSession:
+    async def launch(self, scanner: Scanner, folder: Path, order: Order) -> LiveSession:
         """Returns once the agent is up. After a Refusal its pane is closed."""
         pane = None
         with self._order_file(self._written(folder, order)) as file:
             try:
-                pane = await host.backend.open(folder, self._command(file))
+                pane = await scanner.backend.open(folder, self._command(file))
                 with anyio.move_on_after(PATIENCE):
-                    return await self._arrival(host, pane)
-                refusal = await _stalled(host, pane, order.agent, file)
+                    return await self._arrival(scanner, pane)
+                refusal = await _stalled(scanner, pane, order.agent, file)
             except (PaneGone, NotRunning):  # a server ends with its last pane
                 refusal = _exited(order.agent, file)
             except BackendError as error:
                 refusal = Refusal("backend_unreachable", str(error))
         if pane:
             with contextlib.suppress(BackendError):
-                await host.backend.close(pane)
+                await scanner.backend.close(pane)
         raise refusal
 
     @contextlib.contextmanager
@@ -102,15 +102,15 @@ class Launcher:
             }
         )
 
-    async def _arrival(self, host: Host, pane: Pane) -> LiveSession:
+    async def _arrival(self, scanner: Scanner, pane: Pane) -> LiveSession:
         while True:
-            await host.rescan(thorough=True).wait()
+            await scanner.rescan(thorough=True).wait()
             if session := self._roster.in_pane(pane):
                 with contextlib.suppress(Refusal):
                     look = await session.lookout.look()
                     if look.reading.status != "unknown" or look.at - session.began > _PROBATION:
                         return session
-            elif all(each.terminal != pane.terminal for each in await host.backend.panes()):
+            elif all(each.terminal != pane.terminal for each in await scanner.backend.panes()):
                 raise PaneGone
             await anyio.sleep(0.05)
 
@@ -129,8 +129,8 @@ def _exited(agent: Agent, order: Path) -> Refusal:
     )
 
 
-async def _stalled(host: Host, pane: Pane, agent: Agent, order: Path) -> Refusal:
-    capture = await host.backend.capture(pane)
+async def _stalled(scanner: Scanner, pane: Pane, agent: Agent, order: Path) -> Refusal:
+    capture = await scanner.backend.capture(pane)
     late = f"{agent.label} did not start within {PATIENCE:.0f} seconds."
     if not await anyio.Path(order).exists():
         return Refusal("agent_failed", f"{late} Check that `{agent.command[0]}` runs in a new terminal.")

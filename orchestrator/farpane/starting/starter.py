@@ -68,9 +68,9 @@ class Starter:
         _check_message(agent, params.message)
         order = self._order(agent, params.profile, start)
         folder = allowed_folder(params.cwd, self._config.allowed_roots)
-        host = self._roster.discovery.host_for_new_panes(params.backend)
+        scanner = self._roster.discovery.scanner_for_new_panes(params.backend)
         async with self._workplace(folder, params.worktree) as place:
-            return await self._launcher.launch(host, place, order)
+            return await self._launcher.launch(scanner, place, order)
 
     async def _resume(self, entry: Entry, params: ResumeParams) -> LiveSession:
         home = entry.home
@@ -85,7 +85,7 @@ class Starter:
             raise Refusal("bad_folder", "This conversation does not say which folder it was in.")
         folder = allowed_folder(entry.outline.cwd, self._config.allowed_roots)
         return await self._launcher.launch(
-            self._roster.discovery.host_for_new_panes(params.backend), folder, order
+            self._roster.discovery.scanner_for_new_panes(params.backend), folder, order
         )
 
     def _profile_for(self, entry: Entry) -> str:

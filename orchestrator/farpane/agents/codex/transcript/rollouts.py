@@ -13,7 +13,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from farpane.agents.lenient import given, member, milliseconds, parsed, string
+from farpane.agents.lenient import given, member, parsed, string
 from farpane.agents.transcripts import Segment
 
 # A header holds the model's base instructions, about 20 kB.
@@ -29,10 +29,7 @@ _DAY = timedelta(days=1)
 class Header(Struct, frozen=True):
     id: str  # the thread's
     cwd: str
-    started: int | None  # when this file's stretch of the thread began, in milliseconds
-    source: str  # "cli", "vscode" (which the daemon also says), "exec", "subagent", ...
     is_subagent: bool
-    is_exec: bool
 
 
 def thread_of(path: Path | str) -> str | None:
@@ -48,12 +45,7 @@ def read_header(path: Path | str) -> Header | None:
     source = meta.get("source")
     kind = next(iter(source), "") if isinstance(source, dict) else string(source)
     return Header(
-        thread,
-        string(meta.get("cwd")),
-        milliseconds(meta.get("timestamp")),
-        kind,
-        is_subagent="subagent" in (kind, meta.get("thread_source")),
-        is_exec=kind == "exec" or meta.get("originator") == "codex_exec",
+        thread, string(meta.get("cwd")), is_subagent="subagent" in (kind, meta.get("thread_source"))
     )
 
 

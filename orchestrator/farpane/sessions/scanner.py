@@ -8,7 +8,7 @@ import anyio.to_thread
 import psutil
 
 from farpane.agents.protocol import Agent, Witness
-from farpane.sessions.bell import Bell
+from farpane.bell import Bell
 from farpane.sessions.lookout import Lookout
 from farpane.sessions.processes import Processes
 from farpane_backends.protocol import BackendError, Multiplexer, NotRunning, Pane
@@ -22,14 +22,14 @@ def claim(family: list[psutil.Process], agents: Sequence[Agent]) -> Claim | None
     return min(found, key=lambda each: family.index(each[1].process), default=None)
 
 
-class Host:
+class Scanner:
     def __init__(
         self,
         multiplexer: Multiplexer,
         address: str,
         agents: Sequence[Agent],
         processes: Processes,
-        found: Callable[["Host", Lookout], None],
+        found: Callable[["Scanner", Lookout], None],
     ) -> None:
         self.multiplexer, self.address = multiplexer, address
         self.backend = multiplexer.connect(address)
