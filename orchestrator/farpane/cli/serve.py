@@ -21,6 +21,7 @@ from farpane.cli.opening import opened_state
 from farpane.cli.pair import show_invitation
 from farpane.config import Config, load_config
 from farpane.locations import config_file, state_folder
+from farpane.server.allocator import keep_heap_small
 from farpane.server.listener import base_url, listen
 from farpane.server.lock import hold_lock
 from farpane.server.signals import stop_signals
@@ -78,6 +79,7 @@ def run_server(config: Config, command: str) -> None:
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, OPEN_FILES)), hard))
+    keep_heap_small()
     # What the imports from here on create lives for ever, so collecting among it only costs time.
     gc.disable()
     from farpane.agents.registry import AGENTS
