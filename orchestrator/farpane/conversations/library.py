@@ -24,6 +24,7 @@ from farpane.wire.conversations import ConversationChanged, Page, PageParams
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
+Homes = Sequence[tuple[Transcripts, Path]]
 
 # Long enough for the server to begin listening, and to answer those who were waiting for it.
 WARM_UP_DELAY = 0.1
@@ -34,7 +35,7 @@ _ID = re.compile(r"[A-Za-z0-9_-]{1,128}")
 class Conversations:
     """Keep `run()` going in a task. `homes` are the agents' default config folders."""
 
-    def __init__(self, files: FileEvents, homes: Sequence[tuple[Transcripts, Path]]) -> None:
+    def __init__(self, files: FileEvents, homes: Homes) -> None:
         self._files, self._homes = files, homes
         self._followers: set[Follower] = set()
         self._due = asyncio.Queue[Follower]()
@@ -52,14 +53,18 @@ class Conversations:
         self, asked: PageParams, listener: Callable[[ConversationChanged], None]
     ) -> tuple[Page, Cancel]:
         """A page, and from then on every change. The first is sent only after the caller next awaits."""
-        follower = await self._find(asked.conversation)
+        if not (follower := self._followed(asked.conversation)):
+            tail = await run_sync(_opened, asked.conversation, self._homes_of(asked.conversation))
+            follower = self._follower(tail)
         page = await follower.read(partial(_page, follower.tail, asked, watched=True))
         return page, self._hold(follower, follower.watchers.listen(listener))
 
     async def read(self, conversation: str, work: Callable[[Tail], T]) -> T:
         """Run `work` in a thread, on a tail that has been read to its end."""
-        follower = await self._find(conversation)
-        return await follower.read(partial(work, follower.tail))
+        if follower := self._followed(conversation):
+            return await follower.read(partial(work, follower.tail))
+        homes = self._homes_of(conversation)
+        return await run_sync(lambda: work(_opened(conversation, homes)))
 
     def attach(
         self,
@@ -76,33 +81,27 @@ class Conversations:
         _check(conversation)
         follower = next((each for each in self._following(conversation) if each.tail.home == home), None)
         if follower is None:
-            follower = self._follower(transcripts, home, conversation)
+            follower = self._follower(Tail(transcripts, home, conversation))
             follower.cwd = cwd
             follower.tail.locate()
         return Attachment(follower, self._hold(follower, follower.sessions.listen(lambda _: on_change())))
 
-    async def _find(self, conversation: str) -> Follower:
-        root, *calls = conversation.split(RUN)
-        for part in (root, *calls):
+    def _followed(self, conversation: str) -> Follower | None:
+        for part in conversation.split(RUN):
             _check(part)
-        if followers := self._following(conversation):
-            return max(followers, key=lambda each: (bool(each.sessions), bool(each.tail.path)))
+        followers = self._following(conversation)
+        return max(followers, key=lambda each: (bool(each.sessions), bool(each.tail.path)), default=None)
+
+    def _homes_of(self, conversation: str) -> Homes:
         # A session may have a config folder of its own, in which its subagents' runs are too.
-        own = [(each.tail.transcripts, each.tail.home) for each in self._following(root)]
-        for transcripts, home in (*own, *self._homes):
-            follower = self._follower(transcripts, home, conversation)
-            await run_sync(follower.tail.locate)
-            if follower.tail.path:
-                return follower
-        if calls:
-            raise Refusal("unknown_conversation", "This subagent has recorded nothing yet.")
-        raise _unknown()
+        own = (each.tail for each in self._following(conversation.partition(RUN)[0]))
+        return [*((tail.transcripts, tail.home) for tail in own), *self._homes]
 
     def _following(self, conversation: str) -> list[Follower]:
         return [follower for follower in self._followers if follower.tail.conversation == conversation]
 
-    def _follower(self, transcripts: Transcripts, home: Path, conversation: str) -> Follower:
-        return Follower(Tail(transcripts, home, conversation), self._files, self._due.put_nowait)
+    def _follower(self, tail: Tail) -> Follower:
+        return Follower(tail, self._files, self._due.put_nowait)
 
     def _hold(self, follower: Follower, stop_listening: Cancel) -> Cancel:
         self._followers.add(follower)
@@ -115,6 +114,19 @@ class Conversations:
                 self._followers.discard(follower)
 
         return release
+
+
+def _opened(conversation: str, homes: Homes) -> Tail:
+    """Blocks. A tail at the end of the first transcript that is found."""
+    for transcripts, home in homes:
+        tail = Tail(transcripts, home, conversation)
+        tail.locate()
+        if tail.path:
+            tail.step(render=False, digest=False)
+            return tail
+    if RUN in conversation:
+        raise Refusal("unknown_conversation", "This subagent has recorded nothing yet.")
+    raise _unknown()
 
 
 def _page(tail: Tail, asked: PageParams, *, watched: bool) -> Page:
