@@ -80,6 +80,8 @@ def run_server(config: Config, command: str) -> None:
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, OPEN_FILES)), hard))
     keep_heap_small()
+    # While a thread renders, the event loop waits this long after each system call. The default is 5 ms.
+    sys.setswitchinterval(0.001)
     # What the imports from here on create lives for ever, so collecting among it only costs time.
     gc.disable()
     from farpane.agents.registry import AGENTS
