@@ -35,6 +35,13 @@ PUSH_MANAGER = """(() => {
 })()"""
 SHOWN = """async () => (await (await navigator.serviceWorker.ready).getNotifications())
     .map(({ title }) => title).sort()"""
+NOTE_NEXT = """() => {
+    self.title = null;
+    registration.showNotification = async (title, options) => {
+        await ServiceWorkerRegistration.prototype.showNotification.call(registration, title, options);
+        self.title = title;
+    };
+}"""
 BADGE = "navigator.setAppBadge = async (count) => { window.badge = count; }"
 
 
@@ -66,9 +73,14 @@ class PushPhone(Phone):
         return self.inboxes[-1]
 
     def deliver(self, text):
+        """Returns the title once it is shown. Until then, listing the notifications would race with it."""
+        self.page.evaluate("navigator.serviceWorker.ready.then(() => {})")
+        (worker,) = wait(lambda: self.page.evaluate("0") or self.context.service_workers, "the worker")
+        worker.evaluate(NOTE_NEXT)
         registration = self._registrations[-1]["registrationId"]
         message = {"origin": self.server.url, "registrationId": registration, "data": text}
         self._devtools.send("ServiceWorker.deliverPushMessage", message)
+        return wait(lambda: worker.evaluate("self.title"), "a notification")
 
     def shown(self):
         return self.page.evaluate(SHOWN)
@@ -118,10 +130,7 @@ def test_the_test_button_tells_delivery_from_acceptance_and_refusal(phone):
 def test_every_push_shows_a_notification_while_the_app_is_in_front(phone):
     phone.turn_on()
     for text in "", "{not json", "null", json.dumps({"notification": {"title": 7}, "app_badge": -1}):
-        phone.deliver(text)
-        phone.wait_shown("Farpane")
-        phone.page.evaluate(SHOWN.replace("({ title }) => title", "(each) => each.close()"))
-        phone.wait_shown()
+        assert phone.deliver(text) == "Farpane"
 
 
 def test_a_push_leads_to_its_sheet_and_is_closed_once_it_is_stale(demo_agent, phone, remote):
