@@ -60,7 +60,8 @@ def claim(family: Sequence[psutil.Process]) -> "ClaudeWitness | None":
             if rank := witness.rank():
                 witness.survey_modes()
                 # By name alone a wrapper looks the same, so there the innermost is taken.
-                depth = len(found) if rank == 1 else 0
+                # While it starts, 2.1.358 also runs a brief child of the same name, in the root folder.
+                depth = 0 if rank > 1 else -len(found) if process.cwd() == "/" else len(found)
                 found.append(((process.status() != psutil.STATUS_STOPPED, rank, depth), witness))
     return max(found, key=lambda each: each[0])[1] if found else None
 
